@@ -1,0 +1,1 @@
+"""Materials and finishes, with the origin of each figure."""

@@ -1,0 +1,1 @@
+"""What every floor needs: compiling, threads, errors, units and files."""

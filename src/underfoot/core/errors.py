@@ -1,0 +1,30 @@
+"""The one error that bad input raises."""
+
+import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """A value, name or file that underfoot cannot use. The message says what would do."""
+
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 100
+
+
+def shown(value: object) -> str:
+    """A value as a message quotes it: short, however large it is."""
+    try:
+        return _brief.repr(value.item() if getattr(value, "ndim", None) == 0 else value)  # type: ignore[attr-defined]
+    except ValueError:  # an integer with thousands of digits
+        return "a huge number"
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put a place, such as a file and line, in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

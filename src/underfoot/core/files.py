@@ -1,0 +1,79 @@
+"""Reading a user's file within the limits, and writing one whole or not at all."""
+
+import codecs
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from underfoot.core import limits
+from underfoot.core.errors import InputError, shown
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InputError(f"the path is {shown(path)}; give a file's path.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
+def is_file(path: object) -> bool:
+    try:
+        return as_path(path).is_file()
+    except (OSError, InputError):
+        return False
+
+
+def read_bytes(path: PathLike) -> bytes:
+    file = as_path(path)
+    try:
+        size = file.stat().st_size
+        if not file.is_file():
+            raise InputError(f"{path}: this is not a file.")
+        if size > limits.FILE_BYTES:
+            raise InputError(f"{path}: it has {size >> 20} MB; the limit is {limits.FILE_BYTES >> 20} MB.")
+        return file.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror}.") from None
+
+
+def read_text(path: PathLike) -> str:
+    """A file's text with plain line ends, from UTF-8, UTF-16 or Windows' Western encoding."""
+    data = read_bytes(path)
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def spare_inputs(outputs: Iterable[Path], inputs: Iterable[PathLike]) -> None:
+    """Refuse to write over a file that was read."""
+    read = [each for each in inputs if is_file(each)]
+    for output in filter(is_file, outputs):
+        if any(output.samefile(each) for each in read):
+            raise InputError(f"{output} is an input and would be overwritten; write somewhere else.")
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[Path]:
+    """Give a draft's path, which takes the place of `path` only once it is complete."""
+    final = as_path(path)
+    draft = final.parent / f".{secrets.token_hex(6)}{final.suffix}"
+    try:
+        final.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(final)
+    except OSError as error:
+        raise InputError(f"{path}: cannot write it: {error.strerror}.") from None
+    finally:
+        if is_file(draft):
+            draft.unlink()

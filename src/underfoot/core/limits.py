@@ -1,0 +1,15 @@
+"""The largest inputs that are taken. `docs/limits.md` lists them for users."""
+
+STEP = 10.0  # s
+LAYERS = 16
+CARS = 4_000_000
+FILE_BYTES = 256 * 2**20
+TEXT = 10_000  # characters in a surface's text
+DISTANCE = 1e8  # m from the origin
+SPEED = 1000.0  # m/s
+LOAD = 1e9  # N
+SLOPE = 10.0  # rise over run
+VERTICES = 200_000  # of all the polygons on a ground, or of a centre line
+CELLS = 64_000_000  # in an array of regions or heights
+SURFACES = 65_536  # on one ground
+TELEMETRY_ROWS = 2_000_000

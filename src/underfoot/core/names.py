@@ -1,0 +1,53 @@
+"""Finding a name however it was typed, and suggesting one when it is unknown."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from underfoot.core.errors import InputError, shown
+
+_BRITISH = {"aluminum": "aluminium", "tire": "tyre", "center": "centre", "meter": "metre", "gray": "grey"}
+_AMERICAN = re.compile("|".join(_BRITISH))
+_GAPS = re.compile(r"[\s_\-\u2010-\u2015]+")
+_FEW = 12  # a list this short is given whole
+
+
+def plain(name: str) -> str:
+    """A name without its case, gaps or American spelling.
+
+    >>> plain("Cast-Iron") == plain("cast iron"), plain("ALUMINUM")
+    (True, 'aluminium')
+    """
+    return _AMERICAN.sub(lambda found: _BRITISH[found[0]], _GAPS.sub("", name.casefold()))
+
+
+def find(name: object, known: Iterable[str]) -> str | None:
+    """The known name that `name` spells, if there is one."""
+    if not isinstance(name, str):
+        return None
+    wanted = plain(name)
+    return next((each for each in known if plain(each) == wanted), None)
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not known, with the nearest that are."""
+    spellings = {plain(each): each for each in known}
+    typed = plain(name[:100]) if isinstance(name, str) else ""
+    near = difflib.get_close_matches(typed, spellings, n=3, cutoff=0.6)
+    if near:
+        advice = "Did you mean " + " or ".join(repr(spellings[each]) for each in near) + "?"
+    elif len(spellings) <= _FEW:
+        advice = "Choose from " + ", ".join(spellings.values()) + "."
+    else:
+        near = difflib.get_close_matches(typed, spellings, n=5, cutoff=0)
+        advice = "The nearest known are " + ", ".join(spellings[each] for each in near) + "."
+    return InputError(f"unknown {what} {shown(name)}. {advice}")
+
+
+def choose(what: str, name: object, known: Iterable[str]) -> str:
+    """The known name that `name` spells, or an error."""
+    known = list(known)
+    found = find(name, known)
+    if found is None:
+        raise unknown(what, name, known)
+    return found

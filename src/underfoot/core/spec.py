@@ -1,0 +1,109 @@
+"""The base of every frozen, checked description: materials, tyres, vehicles and scenes."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo
+
+from underfoot.core import checks, names
+from underfoot.core.errors import InputError, shown
+
+
+class FieldError(InputError):
+    """An input error that knows which key caused it, so that a file's reader can give the line."""
+
+    def __init__(self, message: str, path: tuple[str | int, ...] = ()) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+def checked(check: Callable[[str, Any], Any]) -> BeforeValidator:
+    """Run a field's value through `check(name, value)`."""
+
+    def validate(value: Any, info: ValidationInfo) -> Any:
+        return check(info.field_name or "value", value)
+
+    return BeforeValidator(validate)
+
+
+def measure(kind: str, low: float = -math.inf, high: float = math.inf) -> BeforeValidator:
+    """A field for a quantity, given in SI units or as text with its unit."""
+
+    def check(name: str, value: Any) -> float | None:
+        if isinstance(value, bool):
+            raise InputError(f"{name} is {value}; give a number.")
+        if value is None or (isinstance(value, str) and names.plain(value) in ("never", "none")):
+            return None
+        return checks.number(name, value, low, high, kind)
+
+    return checked(check)
+
+
+def one_of(*choices: str) -> BeforeValidator:
+    """A field for one of a few names, however it is spelt."""
+    return checked(lambda name, value: names.choose(name, value, choices))
+
+
+def spelt(given: Mapping[Any, Any], known: Iterable[str]) -> dict[str, Any]:
+    """The same values under their keys' proper spellings."""
+    known = dict.fromkeys(known)
+    result: dict[str, Any] = {}
+    for key, value in given.items():
+        proper = key if key in known else names.find(key, known)
+        if proper is None:
+            raise FieldError(str(names.unknown("key", key, known)), (key,))
+        if proper in result:
+            raise FieldError(f"{proper} is given twice; keep one.", (key,))
+        result[proper] = value
+    return result
+
+
+class Spec(BaseModel):
+    """Immutable, checked once when made, and compared by value."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, arbitrary_types_allowed=True)
+
+    def __init__(self, /, **fields: Any) -> None:
+        try:
+            super().__init__(**spelt(fields, type(self).model_fields))
+        except ValidationError as error:
+            raise _first(error) from None
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        known = type(self).model_fields
+        return type(self)(**{name: getattr(self, name) for name in known} | spelt(changes, known))
+
+    @cached_property
+    def _values(self) -> tuple[Any, ...]:
+        fields = type(self).model_fields
+        return tuple(getattr(self, name) for name, field in fields.items() if not field.exclude)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self._values)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is type(self) and self._values == other._values)
+
+    def __getstate__(self) -> dict[Any, Any]:
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        return super().__getstate__() | {"__dict__": fields}  # without what is cached
+
+
+def _first(error: ValidationError) -> FieldError:
+    """Pydantic's first complaint, in our words."""
+    problem = error.errors()[0]
+    path, cause = problem["loc"], problem.get("ctx", {}).get("error")
+    if isinstance(cause, InputError):
+        return FieldError(str(cause), (*path, *getattr(cause, "path", ())))
+    name = ".".join(part for part in path if isinstance(part, str))
+    if problem["type"] == "missing":
+        return FieldError(f"{name} is missing; give it a value.", path)
+    wanted = problem["msg"].removeprefix("Input ")
+    return FieldError(f"{name} is {shown(problem['input'])}; it {wanted[:1].lower()}{wanted[1:]}.", path)

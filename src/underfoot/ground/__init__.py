@@ -1,0 +1,1 @@
+"""Which surface lies where, and how high."""

@@ -1,0 +1,1 @@
+"""Surfaces and shapes, and what happens where they meet."""

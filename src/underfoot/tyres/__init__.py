@@ -1,0 +1,1 @@
+"""Tyres: their types, sizes and files."""

@@ -1,0 +1,1 @@
+"""Cars, alone or in fleets, and their driver."""
