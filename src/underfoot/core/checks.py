@@ -1,12 +1,13 @@
 """Checks that turn a user's value into a number or an array, or say why not."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from underfoot.core import units
+from underfoot.core import limits, units
 from underfoot.core.errors import InputError, shown
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -84,6 +85,18 @@ def points(name: str, value: Any, fewest: int, most: int, limit: float) -> Float
     if result.ndim != 2 or result.shape[1] != 2 or not fewest <= len(result) <= most:
         raise InputError(f"{name} has the shape {result.shape}; give {fewest} to {most:,} (x, y) points.")
     return result.copy()
+
+
+def shared_shape(arrays: Mapping[str, Floats]) -> tuple[int, ...]:
+    """The shape that named arrays broadcast to."""
+    try:
+        shape = np.broadcast_shapes(*(each.shape for each in arrays.values()))
+    except ValueError:
+        shapes = ", ".join(f"{name} {each.shape}" for name, each in arrays.items() if each.ndim)
+        raise InputError(f"these shapes do not go together: {shapes}; give arrays that broadcast.") from None
+    if math.prod(shape) > limits.CONTACTS:
+        raise InputError(f"the arrays make {math.prod(shape):,} cases; the limit is {limits.CONTACTS:,}.")
+    return shape
 
 
 def _wanted(low: float, high: float, kind: str) -> str:

@@ -12,4 +12,5 @@ SLOPE = 10.0  # rise over run
 VERTICES = 200_000  # of all the polygons on a ground, or of a centre line
 CELLS = 64_000_000  # in an array of regions or heights
 SURFACES = 65_536  # on one ground
+CONTACTS = 20_000_000  # in one call
 TELEMETRY_ROWS = 2_000_000

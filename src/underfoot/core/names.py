@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from underfoot.core.errors import InputError, shown
 
@@ -12,6 +13,7 @@ _GAPS = re.compile(r"[\s_\-\u2010-\u2015]+")
 _FEW = 12  # a list this short is given whole
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its case, gaps or American spelling.
 
@@ -27,6 +29,19 @@ def find(name: object, known: Iterable[str]) -> str | None:
         return None
     wanted = plain(name)
     return next((each for each in known if plain(each) == wanted), None)
+
+
+def split_prefix(name: str, words: Iterable[str]) -> tuple[str, str]:
+    """Which of `words` a name starts with, if any, and the rest of it.
+
+    >>> split_prefix("Wet_Cast-Iron", ["dry", "wet"])
+    ('wet', 'Cast-Iron')
+    """
+    name = name.strip()
+    for word in words:
+        if name[: len(word)].casefold() == word:
+            return word, name[len(word) :].lstrip(" _-")
+    return "", name
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> InputError:

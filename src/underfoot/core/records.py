@@ -10,9 +10,12 @@ from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numba import types
+from numba import carray, types
+from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from underfoot.core.jit import law
 
 LANES = 32
 Records: TypeAlias = NDArray[Any]
@@ -58,3 +61,37 @@ def _lane(_context: Any, block: Any, index: Any) -> Any:
 
 
 lane = cast(Callable[[T, int], T], intrinsic(_lane))
+
+
+def _mix(_context: Any, into: Any, low: Any, high: Any, share: Any) -> Any:
+    def mix_fields(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        def field(which: int, name: str) -> Any:
+            offset = (into, low, high)[which].offset(name)
+            return cgutils.get_record_member(builder, args[which], offset, context.get_data_type(types.float64))
+
+        starts = {name: builder.load(field(1, name)) for name in into.fields}
+        rises = {name: builder.fsub(builder.load(field(2, name)), starts[name]) for name in into.fields}
+        for name in into.fields:
+            builder.store(builder.fadd(starts[name], builder.fmul(rises[name], args[3])), field(0, name))
+        return context.get_dummy_value()
+
+    return types.none(into, low, high, types.float64), mix_fields
+
+
+def _pointer(_context: Any, address: Any) -> Any:
+    def cast_it(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(types.voidptr))
+
+    return types.voidptr(address), cast_it
+
+
+# In compiled code, `mix(into, low, high, share)` sets each field of `into` between those of the others.
+mix = cast(Callable[[Any, Any, Any, float], None], intrinsic(_mix))
+pointer = cast(Callable[[int], Any], intrinsic(_pointer))
+
+
+@law
+def borrowed(address: int, size: int, dtype: Any) -> Records:
+    """In compiled code, the array at an address. Whoever stored the address has to keep the array alive."""
+    array: Records = carray(pointer(address), size, dtype)
+    return array

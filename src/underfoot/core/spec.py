@@ -1,7 +1,7 @@
 """The base of every frozen, checked description: materials, tyres, vehicles and scenes."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -41,6 +41,13 @@ def measure(kind: str, low: float = -math.inf, high: float = math.inf) -> Before
     return checked(check)
 
 
+def text(name: str, value: Any) -> str:
+    """A name or a label."""
+    if not isinstance(value, str) or not value.strip() or len(value) > 200:
+        raise InputError(f"{name} is {shown(value)}; give a text of 1 to 200 characters.")
+    return value
+
+
 def one_of(*choices: str) -> BeforeValidator:
     """A field for one of a few names, however it is spelt."""
     return checked(lambda name, value: names.choose(name, value, choices))
@@ -73,8 +80,7 @@ class Spec(BaseModel):
 
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed."""
-        known = type(self).model_fields
-        return type(self)(**{name: getattr(self, name) for name in known} | spelt(changes, known))
+        return type(self)(**dict(self) | spelt(changes, type(self).model_fields))
 
     @cached_property
     def _values(self) -> tuple[Any, ...]:
@@ -91,9 +97,11 @@ class Spec(BaseModel):
     def __eq__(self, other: object) -> bool:
         return self is other or (type(other) is type(self) and self._values == other._values)
 
+    def __iter__(self) -> Generator[tuple[str, Any], None, None]:
+        yield from ((name, getattr(self, name)) for name in type(self).model_fields)
+
     def __getstate__(self) -> dict[Any, Any]:
-        fields = {name: getattr(self, name) for name in type(self).model_fields}
-        return super().__getstate__() | {"__dict__": fields}  # without what is cached
+        return super().__getstate__() | {"__dict__": dict(self)}  # without what is cached
 
 
 def _first(error: ValidationError) -> FieldError:

@@ -1,0 +1,60 @@
+"""The bundled catalogue: its figures, and where each comes from."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from underfoot.catalogue.material import Material
+
+FITTED_FILE = Path(__file__).with_name("fitted.toml")
+
+
+@cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("materials.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def fitted() -> dict[str, Any]:
+    """The fitted figures of materials and of tyres, by name."""
+    return tomllib.loads(FITTED_FILE.read_text(encoding="utf-8"))
+
+
+def materials() -> list[str]:
+    """The names of the catalogue's materials."""
+    return list(_tables()["materials"])
+
+
+def finishes() -> dict[str, dict[str, float]]:
+    return dict(_tables()["finishes"])
+
+
+def firmness_words() -> dict[str, float]:
+    return dict(_tables()["firmness"])
+
+
+def _published(name: str) -> tuple[dict[str, Any], str]:
+    figures = dict(_tables()["materials"][name].get("published", {}))
+    return figures, _tables()["sources"].get(figures.pop("source", ""), "")
+
+
+def unfitted(name: str) -> Material:
+    """An entry with its assumed and published figures alone: where a fit starts from."""
+    assumed = {key: value for key, value in _tables()["materials"][name].items() if key != "published"}
+    return Material(name, **assumed, **_published(name)[0])
+
+
+@cache
+def entry(name: str) -> Material:
+    figures = fitted()["materials"].get(name, {})
+    return unfitted(name).replace(**{key: value for key, value in figures.items() if key != "rows"})
+
+
+def origin(name: str, field: str) -> str:
+    """Whether a figure is fitted, published or assumed, and from what."""
+    figures = fitted()["materials"].get(name, {})
+    published, source = _published(name)
+    if field in figures:
+        return f"fitted; {figures['rows']} published figures involve {name}"
+    return f"published: {source}" if field in published else "assumed"

@@ -1,0 +1,47 @@
+"""A user's own materials in a TOML file: one table a material."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from underfoot.catalogue import lookup
+from underfoot.catalogue.material import Material
+from underfoot.core import toml
+from underfoot.core.errors import InputError, shown
+from underfoot.core.files import PathLike
+from underfoot.core.spec import spelt
+
+VERSION = 1
+
+
+def load_materials(path: PathLike) -> dict[str, Material]:
+    """The materials of a TOML file, by name. Pass them on as they are, or as `uf.surface`'s `materials`."""
+    with toml.document(path, VERSION) as tables:
+        if not tables:
+            raise InputError("there is no material in it; start each with a line such as [oak].")
+        return from_tables(tables, {})
+
+
+def from_tables(tables: Mapping[str, Any], known: lookup.Known) -> dict[str, Material]:
+    """Each table has a material's fields, and may start from another that it names as `like`."""
+    found = dict(known)
+    for name, table in tables.items():
+        with toml.under(name):
+            if not isinstance(table, dict):
+                raise InputError(f"{name} is {shown(table)}; put a material's figures under a line [{name}].")
+            fields = spelt(table, ["like", "finish", *list(Material.model_fields)[1:]])
+            with toml.under("like"):
+                like = lookup.read(fields.pop("like"), found) if "like" in fields else None
+            if like is None and "finish" not in fields:
+                found[name] = Material(name, **fields)
+            else:
+                base = like or Material(name, roughness=0, hold=fields.get("hold", 1))
+                found[name] = lookup.material(base, **fields).replace(name=name)
+    return found
+
+
+def as_toml(figures: Mapping[str, Mapping[str, str | float]], table: str = "") -> str:
+    """Tables of figures, by material, as `load_materials` reads them."""
+    return "".join(
+        f"\n[{table}{toml.literal(name)}]\n" + "".join(f"{key} = {toml.literal(value)}\n" for key, value in each.items())
+        for name, each in figures.items()
+    )

@@ -1,0 +1,59 @@
+"""Small shapes that many laws share."""
+
+import math
+
+from underfoot.core.jit import law
+
+FRICTION_FLOOR = 1e-12  # stands in for zero where a friction divides
+
+
+@law
+def clamp(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@law
+def between(start: float, end: float, share: float) -> float:
+    return start + (end - start) * share
+
+
+@law
+def smoothstep(progress: float) -> float:
+    """From 0 at 0 to 1 at 1, level at both ends.
+
+    >>> smoothstep(-1), smoothstep(0.5), smoothstep(2)
+    (0.0, 0.5, 1.0)
+    """
+    share = clamp(progress, 0.0, 1.0)
+    return share * share * (3.0 - 2.0 * share)
+
+
+@law
+def bulge_of(cross_point: float) -> float:
+    """The `bulge` for which `reach` is 1 at (cross_point, cross_point)."""
+    return 1.0 / (cross_point * cross_point) - 2.0
+
+
+@law
+def reach(along: float, across: float, bulge: float) -> float:
+    """How far out a point is, with 1 on the curve through (1, 0), the cross point and (0, 1).
+
+    The curve is the superellipse at three cross points: the diamond (0.5), the circle (0.707) and
+    the square (1). Between those it is made of elliptical arcs, which need no powers.
+
+    >>> [round(reach(c, c, bulge_of(c)), 12) for c in (0.5, 0.6, 0.9, 1)], reach(0.6, 0.8, 0)
+    ([1.0, 1.0, 1.0, 1.0], 1.0)
+    """
+    least, most = min(abs(along), abs(across)), max(abs(along), abs(across))
+    return math.sqrt(least * least + most * most + bulge * least * (most if bulge > 0.0 else least))
+
+
+@law
+def in_direction(along: float, across: float, cos: float, sin: float, bulge: float) -> float:
+    """The radius of the friction ellipse in a direction, given by its cosine and sine.
+
+    >>> round(in_direction(0.05, 0.8, 0, 1, 0), 12), in_direction(0, 0, 1, 0, 0)
+    (0.8, 0)
+    """
+    length = max(along, FRICTION_FLOOR)
+    return min(length / reach(cos, sin * length / max(across, FRICTION_FLOOR), bulge), max(along, across))

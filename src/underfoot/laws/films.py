@@ -1,0 +1,53 @@
+"""Films of water, oil and ice, and aquaplaning."""
+
+import math
+
+from underfoot.core.constants import TINY
+from underfoot.core.jit import law
+from underfoot.laws.curves import smoothstep
+
+HORNE_LIFT = 0.644  # the lift coefficient in Horne and Dreher's 6.34 sqrt(kPa) km/h
+FULL_LIFT = 1.2  # Horne speeds at which no touch is left; half is gone at 0.95
+TREAD_DRAINAGE = 0.45  # of the tread's depth, as a film that it can carry off
+TEXTURE_DRAINAGE = 0.8
+WET_FADE = 0.012  # s/m, of sliding grip on the reference texture
+REFERENCE_TEXTURE = 0.8e-3  # m
+FINEST_TEXTURE = 2e-5  # m; nothing drains worse than this
+
+
+@law
+def cover(depth: float, film_scale: float, texture_depth: float) -> float:
+    """The share of the touch that a film takes: a half at `film_scale` times the texture under it.
+
+    >>> round(cover(1e-4, 0.125, 8e-4), 12)
+    0.5
+    """
+    return depth * depth / (depth * depth + (film_scale * texture_depth) ** 2 + TINY)
+
+
+@law
+def planing_pace(depth: float, density: float, pressure: float, tread: float, texture_depth: float) -> float:
+    """One over the speed (m/s) at which a liquid lifts a patch clear; 0 with no liquid.
+
+    A film that the tread and texture can drain needs more speed than a flood does.
+
+    >>> round(3.6 / planing_pace(1, 1000, 220e3, 0.008, 0.001) / FULL_LIFT)
+    94
+    """
+    drained = TREAD_DRAINAGE * tread + TEXTURE_DRAINAGE * max(texture_depth, FINEST_TEXTURE)
+    flooded: float = (depth**4 / (depth**4 + drained**4)) ** 0.1
+    return flooded * math.sqrt(HORNE_LIFT * density / (2.0 * pressure)) / FULL_LIFT
+
+
+@law
+def lift(speed: float, pace: float) -> float:
+    """The share of the load that the liquid carries."""
+    share = speed * pace
+    return smoothstep(share * share * share)
+
+
+@law
+def wet_fade(wetness: float, texture_depth: float) -> float:
+    """How fast wet sliding grip fades with speed, in s/m. Coarse texture fades less."""
+    coarseness: float = (max(texture_depth, FINEST_TEXTURE) / REFERENCE_TEXTURE) ** 0.3
+    return wetness * WET_FADE / coarseness

@@ -1,0 +1,64 @@
+"""Dry friction from each material's own factors."""
+
+import math
+
+from underfoot.core.constants import TINY
+from underfoot.core.jit import law
+from underfoot.laws.curves import between
+
+NOMINAL_FROST = -5.0  # C; a frozen material's `hold` is stated here
+FROST_SCALE = 10.0  # K over which ice firms up
+ROLLING_FLOOR = 0.003  # of sliding friction, left in rolling on a smooth floor
+ROLLING_PER_TEXTURE = 0.6  # of sliding friction, for each unit of texture depth over radius
+ROLLING_CEILING = 0.3
+HEAVIEST_SENSED = 4.0  # rated loads, beyond which a tyre's figures stop falling
+
+
+@law
+def pair_hold(hold_a: float, hold_b: float) -> float:
+    """The harmonic mean, so that one slippery side is enough.
+
+    >>> round(pair_hold(1.3, 0.02), 3)
+    0.039
+    """
+    return 2.0 * (hold_a * hold_b) / (hold_a + hold_b + TINY)
+
+
+@law
+def pair_friction(roughness_a: float, hold_a: float, roughness_b: float, hold_b: float) -> float:
+    """Sliding friction. Each side's force is its share of the summed roughness."""
+    return (roughness_a + roughness_b) * pair_hold(hold_a, hold_b)
+
+
+@law
+def frost_factor(thaw: float, temperature: float) -> float:
+    """What temperature (C) does to `hold`: 1 at -5 C, and `1 - thaw` at the melting point.
+
+    >>> frost_factor(0.4, 0), frost_factor(0.4, -5)
+    (0.6, 1.0)
+    """
+    firmness = math.expm1(min(temperature, 0.0) / FROST_SCALE) / math.expm1(NOMINAL_FROST / FROST_SCALE)
+    return 1.0 - thaw * (1.0 - firmness)
+
+
+@law
+def load_factor(sensitivity: float, load: float, rated_load: float) -> float:
+    """What load does to a tyre's grip or stiffness per newton: 1 at the rated load."""
+    return 1.0 / (1.0 + sensitivity * (min(load / rated_load, HEAVIEST_SENSED) - 1.0))
+
+
+@law
+def rolling_share(texture_depth: float, radius: float) -> float:
+    """The share of the sliding roughness forces that is left in rolling."""
+    return min(ROLLING_FLOOR + ROLLING_PER_TEXTURE * texture_depth / radius, ROLLING_CEILING)
+
+
+@law
+def wear_after(wear: float, rubbing: float, wear_life: float) -> float:
+    """Wear, from 0 to 1, after more `rubbing`: pressure times distance slid, as in Archard's law."""
+    return 1.0 - (1.0 - wear) * math.exp(-rubbing / wear_life)
+
+
+@law
+def wear_factor(worn_grip: float, wear: float) -> float:
+    return between(1.0, worn_grip, wear)

@@ -1,0 +1,127 @@
+"""How an object flattens on a floor that does not yield."""
+
+import math
+from typing import NamedTuple
+
+from underfoot.core.constants import GRAVITY
+from underfoot.core.jit import law, stage
+from underfoot.laws.matter import BALL, BOX, TYRE, Form, Matter
+
+BIG_FLATTENING = 0.2  # of the radius, beyond which the patch spreads past the object's outline
+MOST_SPREAD = 0.25
+TABOR_ARM = 3 / 16  # of the patch's half-length, by which a wholly lossy roller's load leads its axle
+
+TYRE_AREA = 0.95  # of load over pressure, at the rated load and the reference pressure
+REFERENCE_PRESSURE = 220e3  # Pa
+TYRE_LENGTH = 1.54  # of sqrt(radius * deflection)
+TYRE_FILL = 0.9  # of the rectangle round the patch
+FLAT_TYRE_LENGTH = 1.5  # radii
+
+
+class Patch(NamedTuple):
+    area: float  # m²
+    length: float  # m
+    width: float  # m
+    flattening: float  # m
+    strained: float  # the share of the pressure that is above `bends_at`
+
+
+@law
+def compliance(matter: Matter) -> float:
+    """One over the plane-strain modulus, in 1/Pa. A pair's is the sum of the two."""
+    return (1.0 - matter.poisson * matter.poisson) / matter.modulus
+
+
+@law
+def rhyne_stiffness(pressure: float, width: float, radius: float, aspect_ratio: float) -> float:
+    """A radial tyre's vertical stiffness in N/m, after Rhyne (2005).
+
+    His carcass term is for cars, so it shrinks here with any narrower tyre.
+
+    >>> round(rhyne_stiffness(206.8e3, 0.255, 0.318, 0.4), -3)
+    247000.0
+    """
+    air = 0.00028 * pressure * math.sqrt((1.03 - 0.4 * aspect_ratio) * width * 2.0 * radius)
+    return 1e3 * GRAVITY * (air + 3.45 * min(width / 0.2, 1.0))
+
+
+@law
+def spread(flattening: float, radius: float) -> float:
+    """The growth of a patch's sides in big flattening. It starts from zero with zero slope."""
+    beyond = max(flattening / radius - BIG_FLATTENING, 0.0) ** 2
+    return MOST_SPREAD * beyond / (1.0 + beyond)
+
+
+@law
+def _short_of(limit: float, value: float) -> float:
+    """`value` while it is small, and never `limit`."""
+    return value / math.sqrt(math.sqrt(1.0 + (value / limit) ** 4))
+
+
+@law
+def _tyre_patch(form: Form, load: float) -> Patch:
+    radius = 0.5 * form.height
+    # The carcass carries a part of the load, so area grows a little slower than load over pressure.
+    carcass = (load / form.rated_load) ** -0.1 * (form.pressure / REFERENCE_PRESSURE) ** 0.31
+    area = _short_of(FLAT_TYRE_LENGTH * radius * form.width, TYRE_AREA * carcass * load / form.pressure)
+    flattening = _short_of(0.5 * radius, load / form.vertical_stiffness)
+    length = max(TYRE_LENGTH * math.sqrt(radius * flattening), area / form.width)
+    return Patch(area, length, min(area / (TYRE_FILL * length), form.width), flattening, 1.0)
+
+
+@law
+def _box_patch(form: Form, matter: Matter, load: float, bends_at: float) -> Patch:
+    pressure = load / (form.length * form.width)
+    excess = max(pressure - bends_at, 0.0)
+    strain = excess / (excess + matter.hardening * matter.modulus)
+    length = form.length * (1.0 + form.length_factor * matter.poisson * strain)
+    width = form.width * (1.0 + form.width_factor * matter.poisson * strain)
+    return Patch(length * width, length, width, form.height * strain, excess / pressure)
+
+
+@law
+def _round_patch(form: Form, matter: Matter, softness: float, load: float, bends_at: float) -> Patch:
+    """Hertz's patch, which grows faster once the pressure in it passes `bends_at`."""
+    radius, is_ball = 0.5 * form.height, form.kind == BALL
+    if is_ball:
+        half = (0.75 * load * radius * softness) ** (1.0 / 3.0)
+        pressure = load / (math.pi * half * half)
+    else:
+        half = math.sqrt(4.0 * load * radius * softness / (math.pi * form.width))
+        pressure = load / (2.0 * half * form.width)
+    strained = max(1.0 - bends_at / pressure, 0.0)
+    relief = 1.0 - (1.0 - matter.hardening) * strained
+    unbent = half * (1.0 - strained)  # Hertz's half-length is in proportion to his pressure
+    half /= math.sqrt(relief) if is_ball else relief
+    flattening = _short_of(radius, (half * half - unbent * unbent) / (radius if is_ball else 2.0 * radius))
+    growth = spread(flattening, radius)
+    length = 2.0 * (unbent + form.length_factor * (half - unbent)) * (1.0 + growth)
+    if is_ball:
+        width = 2.0 * (unbent + form.width_factor * (half - unbent)) * (1.0 + growth)
+        return Patch(0.25 * math.pi * length * width, length, width, flattening, strained)
+    width = form.width * (1.0 + form.width_factor * growth)
+    return Patch(length * width, length, width, flattening, strained)
+
+
+@stage
+def patch(form: Form, matter: Matter, softness: float, load: float, is_rigid: bool) -> Patch:
+    """The touch under a `load` above zero. `softness` is the pair's compliance."""
+    if form.kind == TYRE and not is_rigid:
+        return _tyre_patch(form, load)
+    bends_at = math.inf if is_rigid else matter.bends_at
+    if form.kind == BOX:
+        return _box_patch(form, matter, load, bends_at)
+    return _round_patch(form, matter, softness, load, bends_at)
+
+
+@law
+def hysteresis(bounce: float) -> float:
+    """The share of the work of bending that a material does not give back."""
+    return 1.0 - bounce * bounce
+
+
+@law
+def flexing(form: Form, matter: Matter, touch: Patch) -> float:
+    """What flattening costs, per newton of the load that flattens. After Tabor, for a round shape."""
+    lever = touch.flattening if form.kind == BOX else touch.length
+    return hysteresis(matter.bounce) * touch.strained * TABOR_ARM * min(lever / form.height, 2.0)

@@ -1,0 +1,174 @@
+"""`contact()`: what happens between one object and one surface."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from underfoot.catalogue.material import Material
+from underfoot.core import checks, limits, names
+from underfoot.core.checks import Floats
+from underfoot.core.errors import InputError
+from underfoot.core.records import Records, record_type
+from underfoot.laws import soil
+from underfoot.laws.footing import Footing
+from underfoot.laws.matter import Form, Matter, Setting
+from underfoot.surfaces import forces
+from underfoot.surfaces.medium import Medium, as_medium
+from underfoot.surfaces.pairing import as_object, pair
+from underfoot.surfaces.shapes import Box, Shape
+from underfoot.surfaces.surface import DEEPEST, Surface
+from underfoot.tyres.tyre import Tyre
+
+Value: TypeAlias = Any  # a float, or an array where an argument was one
+
+CUBE = Box(0.1, 0.1, 0.1)
+METHODS = ("precise", "simple")
+CASES = ("neither yields", "the object flattens", "the surface yields", "both yield")
+_RANGES = {
+    "load": (0, limits.LOAD, "force"),
+    "speed": (-limits.SPEED, limits.SPEED, "speed"),
+    "direction": (-1e9, 1e9, "angle"),
+    "slip": (-1, 1, "number"),
+    "rut": (0, DEEPEST, "length"),
+}
+_QUESTION, _ANSWER, _FOOTING = record_type(forces.Question), record_type(forces.Answer), record_type(Footing)
+_FIELDS = tuple(forces.Answer.__annotations__)
+
+
+class Contact:
+    """What `contact()` found, in SI units. Each figure is an array if an argument was one.
+
+    friction, static_friction: coefficients of grip. For a tyre, locked and at its peak.
+    object_roughness, surface_roughness, object_softness, surface_softness: the four forces.
+    resistance: their sum.
+    thrust: what a rolling shape's `slip` gives, before the resistance is taken off.
+    escape: the force that takes it up the wall of its own pit.
+    drag, buoyancy, suction: from the medium, and from liquids in the stack. They are not in the sum.
+    area, pressure: of the whole touch. length, width: of its flattened part.
+    flattening: of the object. pit: in the ground. sinkage: the pit, and any liquid deeper than 10 mm.
+    aquaplaning: the share of the load that a liquid has lifted.
+    cracked, floating: whether something broke, and whether a liquid carries it all.
+    case: 0 if neither side yields, 1 if the object does, 2 if the surface does, 3 if both do.
+    """
+
+    friction: Value
+    static_friction: Value
+    object_roughness: Value
+    surface_roughness: Value
+    object_softness: Value
+    surface_softness: Value
+    resistance: Value
+    thrust: Value
+    escape: Value
+    drag: Value
+    buoyancy: Value
+    suction: Value
+    area: Value
+    length: Value
+    width: Value
+    pressure: Value
+    flattening: Value
+    sinkage: Value
+    aquaplaning: Value
+    pit: Value
+    cracked: Value
+    floating: Value
+
+    def __init__(self, figures: dict[str, Value]) -> None:
+        self.__dict__ = figures
+        self.cracked, self.floating = self.cracked > 0, self.floating > 0
+
+    @property
+    def case(self) -> Value:
+        return (self.flattening > 0) + 2 * (self.pit > 0)
+
+    def __str__(self) -> str:
+        from underfoot.surfaces.account import of_contact
+
+        return of_contact(self, [CASES[case] for case in np.unique(self.case)])
+
+    def __repr__(self) -> str:
+        return f"Contact(friction={self.friction!r}, resistance={self.resistance!r}, sinkage={self.sinkage!r})"
+
+
+def contact(
+    thing: str | Material | Tyre,
+    surface: str | Material | Surface,
+    /,
+    load: ArrayLike = 100.0,
+    speed: ArrayLike = 1.0,
+    *,
+    shape: Shape | None = None,
+    rolling: bool = False,
+    direction: ArrayLike = 0.0,
+    slip: ArrayLike = 0.0,
+    rut: ArrayLike = 0.0,
+    method: str = "precise",
+    medium: str | Medium = "vacuum",
+) -> Contact:
+    """The forces on an object of some material, or on a tyre, that slides or rolls over a surface.
+
+    `load` is the normal force (N), `speed` the speed of travel (m/s), and `direction` its angle from
+    the object's length. A rolling shape's `slip` runs from -1 (locked) to 1 (spinning on the spot).
+    `rut` is the depth (m) that an earlier pass left. Each of these may be an array. The default
+    `shape` is a 0.1 m cube. `method` is "precise" or "simple", for when both sides yield.
+
+    >>> contact("wood", "ideal 0.4", load=50).resistance
+    20.0
+    """
+    thing = as_object(thing)
+    pairing, around = pair(thing, surface, shape, CUBE), as_medium(medium)
+    rolls = rolling if type(rolling) is bool else checks.flag("rolling", rolling)
+    if rolls and not isinstance(thing, Tyre) and (shape is None or isinstance(shape, Box)):
+        raise InputError("a box cannot roll; give a Ball or a Wheel as the shape.")
+    is_simple = method != "precise" and names.choose("method", method, METHODS) == "simple"
+    questions = _questions((load, speed, direction, slip, rut))
+    if not rolls and (type(slip) is not float or slip) and questions["slip"].any():
+        raise InputError("slip is for a rolling shape; give rolling=True as well.")
+    answers = np.empty(questions.size, _ANSWER)
+    options = rolls, is_simple, around.density, around.viscosity
+    _solver()(answers, questions.ravel(), np.empty(1, _FOOTING), *pairing, *options)
+    if questions.ndim == 0:
+        return Contact(dict(zip(_FIELDS, answers.item(), strict=True)))
+    return Contact({name: answers[name].reshape(questions.shape) for name in _FIELDS})
+
+
+@cache
+def _solver() -> Callable[..., None]:
+    records = (forces.Answer, forces.Question, Footing, Form, Matter, Matter, Setting)
+    return forces.solve.compiled_for(*(np.empty(1, record_type(each)) for each in records), True, True, 0.0, 0.0)
+
+
+def _questions(given: tuple[Any, ...]) -> Records:
+    """The checked arguments, broadcast to one shape."""
+    for value, (low, high, _) in zip(given, _RANGES.values(), strict=True):
+        if type(value) not in (float, int) or not low <= value <= high:
+            break
+    else:
+        return np.array(given, _QUESTION)
+    arrays = {name: checks.array(name, value, *_RANGES[name]) for name, value in zip(_RANGES, given, strict=True)}
+    questions = np.empty(checks.shared_shape(arrays), _QUESTION)
+    for name, values in arrays.items():
+        questions[name] = values
+    return questions
+
+
+def climbing_force(load: ArrayLike, angle: ArrayLike) -> float | Floats:
+    """The force (N) that takes a `load` up a wall at `angle`, from 0 to pi, by the force triangle.
+
+    A round shape of radius r meets a step or a pit's edge of height h at `acos(1 - h / r)`.
+
+    >>> climbing_force(100, math.pi / 2), climbing_force(100, math.pi)
+    (100.0, 200.0)
+    """
+    given = {
+        "load": checks.array("load", load, *_RANGES["load"]),
+        "angle": checks.array("angle", angle, 0, math.pi, "angle"),
+    }
+    shape = checks.shared_shape(given)
+    force: Floats = given["load"] * np.vectorize(soil.triangle, [float])(np.cos(given["angle"]))
+    return force if shape else float(force)

@@ -1,0 +1,47 @@
+"""An object and a surface, however they were given, as the laws take them."""
+
+from typing import NamedTuple
+
+from underfoot.catalogue import lookup
+from underfoot.catalogue.material import Material
+from underfoot.core import limits
+from underfoot.core.errors import InputError
+from underfoot.core.records import Records
+from underfoot.surfaces.shapes import Shape, as_shape
+from underfoot.surfaces.stack import matter_of, records_of
+from underfoot.surfaces.surface import Surface
+from underfoot.surfaces.text import surface
+from underfoot.tyres import lookup as tyres
+from underfoot.tyres.tyre import Tyre
+
+
+class Pairing(NamedTuple):
+    form: Records
+    matter: Records
+    stack: Records
+    setting: Records
+
+
+def as_object(given: object, known: lookup.Known | None = None) -> Material | Tyre:
+    """A material, or a tyre by its type, size or file."""
+    if isinstance(given, Material | Tyre):
+        return given
+    if tyres.is_file_name(given):
+        return tyres.tyre(given)  # type: ignore[arg-type]
+    try:
+        return lookup.read(given, known)
+    except InputError:
+        text = given.casefold().removesuffix("tyre").removesuffix("tire") if isinstance(given, str) else ""
+        if found := tyres.find(text[: limits.TEXT].strip()):
+            return found
+        raise
+
+
+def pair(thing: Material | Tyre, on: str | Material | Surface, shape: Shape | None, usual: Shape) -> Pairing:
+    if isinstance(thing, Tyre):
+        if shape is not None:
+            raise InputError("a tyre brings its own shape; leave `shape` out, and give the tyre a size.")
+        form, material = thing._form, thing.material
+    else:
+        form, material = as_shape(usual if shape is None else shape)._form, thing
+    return Pairing(form, matter_of(material), *records_of(surface(on), material))

@@ -1,0 +1,52 @@
+"""Materials and surfaces as the records that the laws read."""
+
+import math
+from functools import cache, lru_cache
+
+import numpy as np
+
+from underfoot.catalogue.material import KINDS, Material
+from underfoot.core.records import Records, record
+from underfoot.laws.matter import SOLID, Matter, Setting
+from underfoot.surfaces.surface import Layer, Surface
+
+
+@lru_cache(maxsize=4096)
+def matter_of(material: Material) -> Records:
+    figures = {name: math.inf if value is None else value for name, value in material if name in Matter.__annotations__}
+    figures["soil_stiffness"] *= material.firmness
+    figures["soil_edge_stiffness"] *= material.firmness
+    return record(Matter, phase=KINDS.index(material.kind), measured=-1, **figures | {"depth": math.inf})
+
+
+@cache
+def _lake_bed() -> Material:
+    return Material("bed", roughness=0.2, hold=1.0, texture_depth=1e-3, wet_grip=0.75)
+
+
+def strata(surface: Surface) -> list[Layer]:
+    """The layers from the top down, alike neighbours joined, ending on a solid of endless depth.
+
+    A loose or liquid base lies to its own `depth` on a bed that never yields.
+    """
+    base = surface.base
+    layers = [Layer(base, math.inf if base.kind == "solid" else base.depth)]
+    for material, depth in surface.layers:
+        layers.append(Layer(material, depth + (layers.pop().depth if material == layers[-1].material else 0)))
+    return layers[::-1] + ([] if base.kind == "solid" else [Layer(base if base.kind == "loose" else _lake_bed(), math.inf)])
+
+
+@lru_cache(maxsize=4096)
+def records_of(surface: Surface, touching: Material | None = None) -> tuple[Records, Records]:
+    """The stack and the setting. `touching` is the object's material, where `pairs` may matter."""
+    layers = strata(surface)
+    stack = np.concatenate([matter_of(material) for material, _ in layers])
+    stack["depth"] = [depth for _, depth in layers]
+    if surface.base.kind == "loose":
+        stack[["phase", "bends_at", "texture_depth"]][-1] = SOLID, math.inf, 0.0
+    if touching is not None:
+        measured = (touching.measured_on(material) for material, _ in layers)
+        stack["measured"] = [-1 if friction is None else friction for friction in measured]
+    flow = surface.current * math.cos(surface.current_heading), surface.current * math.sin(surface.current_heading)
+    numbers = surface.numbers._asdict() | {"is_ideal": 1} if surface.numbers else {}
+    return stack, record(Setting, temperature=surface.temperature, current_x=flow[0], current_y=flow[1], **numbers)

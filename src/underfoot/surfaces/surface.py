@@ -1,0 +1,193 @@
+"""`Surface`: a base under a stack of layers, at a temperature."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from underfoot.catalogue import lookup
+from underfoot.catalogue.material import Material
+from underfoot.core import checks, limits
+from underfoot.core.errors import InputError, shown
+from underfoot.laws import friction
+
+FROZEN, MILD = -5.0, 20.0  # C, where no temperature is given
+DEEPEST = 1e4  # m
+HIGHEST_FRICTION = 1e6
+RIGID = "ideal"
+
+
+class Layer(NamedTuple):
+    material: Material
+    depth: float  # m
+
+
+class Ideal(NamedTuple):
+    friction: float
+    static_friction: float
+    across: float
+    restitution: float
+    rolling_resistance: float
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Surface:
+    """A base material under `layers` of (material, depth in m), bottom first.
+
+    With no `temperature` (C), it is at -5 if it has ice or snow and otherwise at 20. Its liquids flow
+    at `current` m/s towards `current_heading`. `pits` is the share of its area where a crust is too
+    thin to carry anything, and `seed` decides where. A base given as text may have layers of its own.
+    """
+
+    base: Material
+    layers: tuple[Layer, ...]
+    temperature: float
+    current: float
+    current_heading: float
+    pits: float
+    seed: int
+    numbers: Ideal | None  # of an ideal surface
+    label: str = field(compare=False)  # the everyday name that it was asked for by
+
+    def __init__(
+        self,
+        base: "str | Material | Surface",
+        layers: Iterable[tuple[str | Material, float | str]] = (),
+        temperature: float | str | None = None,
+        *,
+        current: float | str | None = None,
+        current_heading: float | str | None = None,
+        pits: float | str | None = None,
+        seed: int | None = None,
+    ) -> None:
+        from underfoot.surfaces.text import surface
+
+        fields: dict[str, Any] = {"base": base, "layers": (), "numbers": None, "label": ""}
+        given = {"current": current, "current_heading": current_heading, "pits": pits, "seed": seed}
+        if not isinstance(base, Material):
+            under = surface(base)
+            fields |= {"base": under.base, "layers": under.layers, "numbers": under.numbers}
+            given = {key: getattr(under, key) if value is None else value for key, value in given.items()}
+            if temperature is None and under.temperature != under.usual_temperature:
+                temperature = under.temperature
+        fields["layers"] = _layers(fields["layers"], layers)
+        if fields["numbers"] and fields["layers"]:
+            raise InputError("an ideal surface takes no layers; give a material as the base.")
+        self.__dict__.update(fields, **_options(**{key: value or 0 for key, value in given.items()}))
+        usual = self.usual_temperature if temperature is None else temperature
+        self.__dict__["temperature"] = checks.number("temperature", usual, -273.15, 2000, "temperature")
+
+    @classmethod
+    def ideal(
+        cls,
+        friction: float,
+        static_friction: float | None = None,
+        across: float | None = None,
+        restitution: float = 0,
+        rolling_resistance: float = 0,
+    ) -> "Surface":
+        """The textbook's surface: rigid, with exactly these numbers for every object, speed and load.
+
+        `across` is the friction across the object's own length.
+        """
+        sliding = checks.number("friction", friction, 0, HIGHEST_FRICTION)
+        static = sliding if static_friction is None else static_friction
+        numbers = Ideal(
+            sliding,
+            checks.number("static_friction", static, sliding, HIGHEST_FRICTION),
+            sliding if across is None else checks.number("across", across, 0, HIGHEST_FRICTION),
+            checks.number("restitution", restitution, 0, 1),
+            checks.number("rolling_resistance", rolling_resistance, 0, 10),
+        )
+        result = cls(_rigid())
+        result.__dict__["numbers"] = numbers
+        return result
+
+    @property
+    def top(self) -> Material:
+        """The uppermost material."""
+        return self.layers[-1].material if self.layers else self.base
+
+    @property
+    def usual_temperature(self) -> float:
+        """The temperature that it has when none is given."""
+        return FROZEN if self.base.thaw or any(layer.material.thaw for layer in self.layers) else MILD
+
+    def rebuilt(self, base: Material, layers: Iterable[tuple[Material, float]]) -> "Surface":
+        """Another stack at the same temperature, in the same current and with the same pits."""
+        options = {key: getattr(self, key) for key in ("current", "current_heading", "pits", "seed")}
+        return Surface(base, layers, self.temperature, **options)
+
+    def worn(self, pressure: float, distance: float) -> "Surface":
+        """This surface after something has slid `distance` metres over one spot at `pressure` pascals.
+
+        Its uppermost layer that is not liquid polishes or roughens, towards that material's `worn_grip`.
+        """
+        rubbing = checks.number("pressure", pressure, 0, 1e15, "pressure")
+        rubbing *= checks.number("distance", distance, 0, 1e15, "length")
+        rubbed = self.rubbed
+        return self.with_wear(friction.wear_after(rubbed.wear, rubbing, rubbed.wear_life))
+
+    @property
+    def _rubbed_index(self) -> int:
+        return max((i for i, layer in enumerate(self.layers) if layer.material.kind != "liquid"), default=-1)
+
+    @property
+    def rubbed(self) -> Material:
+        """The material that wears."""
+        return self.layers[self._rubbed_index].material if self._rubbed_index >= 0 else self.base
+
+    def with_wear(self, wear: float) -> "Surface":
+        if self.numbers:
+            return self
+        index, worn = self._rubbed_index, self.rubbed.replace(wear=wear)
+        layers = [Layer(worn, layer.depth) if i == index else layer for i, layer in enumerate(self.layers)]
+        return self.rebuilt(worn if index < 0 else self.base, layers)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.base, self.layers, self.temperature, self.current, self.pits, self.numbers))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}  # without what is cached
+
+    def __str__(self) -> str:
+        from underfoot.surfaces.text import spell
+
+        return self.label or spell(self)
+
+    def __repr__(self) -> str:
+        return f"surface({str(self)!r})"
+
+
+@cache
+def _rigid() -> Material:
+    return Material(RIGID, roughness=0, hold=1, modulus=1e15, texture_depth=0, colour="#77797e")
+
+
+def _layers(under: tuple[Layer, ...], given: Any) -> tuple[Layer, ...]:
+    advice = "give pairs of a material and a depth, such as [('ice', 0.001)]"
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"layers is {shown(given)}; {advice}.")
+    layers = list(under)
+    for count, each in enumerate(given.items() if isinstance(given, dict) else given):
+        if not isinstance(each, tuple | list) or len(each) != 2:
+            raise InputError(f"a layer is {shown(each)}; {advice}.")
+        material = lookup.read(each[0])
+        if depth := checks.number(f"the depth of {material.name}", each[1], 0, DEEPEST, "length"):
+            layers.append(Layer(material, depth))
+        if len(layers) > limits.LAYERS or count > limits.TEXT:
+            raise InputError(f"there are more than {limits.LAYERS} layers, which is the limit.")
+    return tuple(layers)
+
+
+def _options(current: Any, current_heading: Any, pits: Any, seed: Any) -> dict[str, float]:
+    return {
+        "current": checks.number("current", current, 0, 100, "speed"),
+        "current_heading": checks.number("current_heading", current_heading, kind="angle"),
+        "pits": checks.number("pits", pits, 0, 0.5),
+        "seed": checks.whole("seed", seed, 0, 2**32 - 1),
+    }
