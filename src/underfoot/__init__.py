@@ -1,0 +1,56 @@
+"""Ground-contact physics: grip, drag, sinkage and bounce for any pair of materials, and cars on top.
+
+The names in `__all__` are public, and nothing else is.
+"""
+
+from underfoot.catalogue.entries import materials
+from underfoot.catalogue.files import load_materials
+from underfoot.catalogue.lookup import material
+from underfoot.catalogue.material import Material
+from underfoot.core.errors import InputError
+from underfoot.formats.grounds import load_ground
+from underfoot.ground.ground import Ground
+from underfoot.surfaces.bounces import Bounce, bounce
+from underfoot.surfaces.contacts import Contact, climbing_force, contact
+from underfoot.surfaces.medium import Medium
+from underfoot.surfaces.shapes import Ball, Box, Wheel
+from underfoot.surfaces.surface import Surface
+from underfoot.surfaces.text import surface
+from underfoot.tyres.lookup import tyre
+from underfoot.tyres.tyre import Tyre
+from underfoot.vehicles.car import Car
+from underfoot.vehicles.driver import Driver
+from underfoot.vehicles.fleet import Fleet
+from underfoot.vehicles.loads import wheel_loads
+from underfoot.vehicles.lookup import vehicle
+from underfoot.vehicles.vehicle import Vehicle
+
+__version__ = "0.1.0"
+__all__ = [
+    "Ball",
+    "Bounce",
+    "Box",
+    "Car",
+    "Contact",
+    "Driver",
+    "Fleet",
+    "Ground",
+    "InputError",
+    "Material",
+    "Medium",
+    "Surface",
+    "Tyre",
+    "Vehicle",
+    "Wheel",
+    "bounce",
+    "climbing_force",
+    "contact",
+    "load_ground",
+    "load_materials",
+    "material",
+    "materials",
+    "surface",
+    "tyre",
+    "vehicle",
+    "wheel_loads",
+]

@@ -13,4 +13,6 @@ VERTICES = 200_000  # of all the polygons on a ground, or of a centre line
 CELLS = 64_000_000  # in an array of regions or heights
 SURFACES = 65_536  # on one ground
 CONTACTS = 20_000_000  # in one call
+FOOTINGS = 200_000  # different pairs of a tyre and a surface in one fleet
+PARTS = 10_000  # tables in one list of a TOML file
 TELEMETRY_ROWS = 2_000_000

@@ -10,12 +10,10 @@ from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numba import carray, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 from numpy.typing import NDArray
-
-from underfoot.core.jit import law
 
 LANES = 32
 Records: TypeAlias = NDArray[Any]
@@ -60,9 +58,6 @@ def _lane(_context: Any, block: Any, index: Any) -> Any:
     return item(block, types.intp), step_along
 
 
-lane = cast(Callable[[T, int], T], intrinsic(_lane))
-
-
 def _mix(_context: Any, into: Any, low: Any, high: Any, share: Any) -> Any:
     def mix_fields(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         def field(which: int, name: str) -> Any:
@@ -78,20 +73,22 @@ def _mix(_context: Any, into: Any, low: Any, high: Any, share: Any) -> Any:
     return types.none(into, low, high, types.float64), mix_fields
 
 
-def _pointer(_context: Any, address: Any) -> Any:
-    def cast_it(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        return builder.inttoptr(args[0], context.get_value_type(types.voidptr))
+def _borrowed(_context: Any, address: Any, size: Any, dtype: Any) -> Any:
+    array_type = types.Array(dtype.dtype, 1, "C")
 
-    return types.voidptr(address), cast_it
+    def point_at(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        array = context.make_array(array_type)(context, builder)
+        stride = context.get_constant(types.intp, context.get_abi_sizeof(context.get_data_type(dtype.dtype)))
+        data = builder.inttoptr(args[0], array.data.type)
+        context.populate_array(array, data=data, shape=[args[1]], strides=[stride], itemsize=stride, meminfo=None)
+        return array._getvalue()
+
+    return array_type(types.intp, types.intp, dtype), point_at
 
 
-# In compiled code, `mix(into, low, high, share)` sets each field of `into` between those of the others.
+# For compiled code only.
+# `mix(into, low, high, share)` sets each field of `into` between those of `low` and `high`.
+# `borrowed(address, size, dtype)` is the array at an address; whoever stored that keeps the array alive.
+lane = cast(Callable[[T, int], T], intrinsic(_lane))
 mix = cast(Callable[[Any, Any, Any, float], None], intrinsic(_mix))
-pointer = cast(Callable[[int], Any], intrinsic(_pointer))
-
-
-@law
-def borrowed(address: int, size: int, dtype: Any) -> Records:
-    """In compiled code, the array at an address. Whoever stored the address has to keep the array alive."""
-    array: Records = carray(pointer(address), size, dtype)
-    return array
+borrowed = cast(Callable[[int, int, Any], Records], intrinsic(_borrowed))

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo
 
-from underfoot.core import checks, names
+from underfoot.core import checks, limits, names
 from underfoot.core.errors import InputError, shown
 
 
@@ -51,6 +51,25 @@ def text(name: str, value: Any) -> str:
 def one_of(*choices: str) -> BeforeValidator:
     """A field for one of a few names, however it is spelt."""
     return checked(lambda name, value: names.choose(name, value, choices))
+
+
+def parts(spec: "type[Spec]") -> BeforeValidator:
+    """A field for a list of tables, each a `spec`. One table alone will do."""
+
+    def check(name: str, value: Any) -> tuple[Spec, ...]:
+        tables, made = value if isinstance(value, list | tuple) else [value], []
+        if len(tables) > limits.PARTS:
+            raise InputError(f"there are {len(tables):,} of {name}; the limit is {limits.PARTS:,}.")
+        for index, table in enumerate(tables):
+            if not isinstance(table, dict | spec):
+                raise InputError(f"{name} is {shown(table)}; give a table, under a line [[{name}]].")
+            try:
+                made.append(table if isinstance(table, Spec) else spec(**table))
+            except FieldError as error:
+                raise FieldError(str(error), (index,) * (tables is value) + error.path) from None
+        return tuple(made)
+
+    return checked(check)
 
 
 def spelt(given: Mapping[Any, Any], known: Iterable[str]) -> dict[str, Any]:

@@ -5,6 +5,13 @@ import math
 from underfoot.core.jit import law
 
 FRICTION_FLOOR = 1e-12  # stands in for zero where a friction divides
+NEGLIGIBLE = 1e-18
+
+
+@law
+def settled(value: float) -> float:
+    """End a decay at zero, before it reaches the subnormal floats, which are slow."""
+    return value if abs(value) > NEGLIGIBLE else 0.0
 
 
 @law

@@ -18,7 +18,7 @@ from underfoot.laws.footing import Footing
 from underfoot.laws.matter import Form, Matter, Setting
 from underfoot.surfaces import forces
 from underfoot.surfaces.medium import Medium, as_medium
-from underfoot.surfaces.pairing import as_object, pair
+from underfoot.surfaces.pairing import Pairing, as_object, pair
 from underfoot.surfaces.shapes import Box, Shape
 from underfoot.surfaces.surface import DEEPEST, Surface
 from underfoot.tyres.tyre import Tyre
@@ -135,6 +135,14 @@ def contact(
     if questions.ndim == 0:
         return Contact(dict(zip(_FIELDS, answers.item(), strict=True)))
     return Contact({name: answers[name].reshape(questions.shape) for name in _FIELDS})
+
+
+def footings_under(pairing: Pairing, loads: Floats) -> Floats:
+    """A row of `Footing`'s figures for each of some different loads."""
+    questions, footings = np.zeros(len(loads), _QUESTION), np.empty(len(loads), _FOOTING)
+    questions["load"] = loads
+    _solver()(np.empty(len(loads), _ANSWER), questions, footings, *pairing, False, False, 0.0, 0.0)
+    return footings.view(np.float64).reshape(len(loads), -1)
 
 
 @cache

@@ -139,10 +139,10 @@ def solve(
     density: float,
     viscosity: float,
 ) -> None:
-    """Answer each question. The footing is kept for as long as the load stays the same."""
-    footing, form, matter, index = footings[0], forms[0], matters[0], 0
+    """Answer each question. A footing is kept while the load stays the same; one slot for them is enough."""
+    form, matter, index = forms[0], matters[0], 0
     while index < len(questions):
-        load = questions[index].load
+        load, footing = questions[index].load, footings[index % len(footings)]
         at, met = stand(footing, form, matter, stack, settings[0], load, is_simple)
         gap = matter.texture_depth + met.texture_depth
         while index < len(questions) and questions[index].load == load:

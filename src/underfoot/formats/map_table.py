@@ -1,0 +1,135 @@
+"""A ground described in TOML: in a map file, or as a scene's [ground]."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from underfoot.catalogue.lookup import Known
+from underfoot.core import checks, limits
+from underfoot.core.checks import Floats
+from underfoot.core.errors import InputError
+from underfoot.core.files import as_path
+from underfoot.core.spec import Spec, checked, measure, parts
+from underfoot.core.toml import under
+from underfoot.formats.track_file import read_track
+from underfoot.ground import tracks
+from underfoot.ground.ground import Ground
+from underfoot.ground.plan import Raster
+from underfoot.surfaces.surface import Surface
+from underfoot.surfaces.text import surface
+
+USUAL_WIDTH = 8.0  # m
+CURVE_POINTS = 12  # between two of the points that a road goes through
+HILL_CELLS = 400  # along the longer side of the array that hills are drawn into
+
+Length = Annotated[float, measure("length", 0, limits.DISTANCE)]
+Point = Annotated[Any, checked(lambda name, value: checks.vector(name, value, 2, limits.DISTANCE, "length"))]
+Points = Annotated[Any, checked(lambda name, value: checks.points(name, value, 2, limits.VERTICES, limits.DISTANCE))]
+
+
+class Stretch(Spec):
+    """Part of the road, between two distances along it."""
+
+    surface: str
+    start: Length
+    end: Length
+    margin: Annotated[float, measure("length", 0, tracks.WIDEST)] = 0.0
+
+
+class Paint(Spec):
+    """A polygon, or a circle."""
+
+    surface: str
+    polygon: Points = None
+    centre: Point = None
+    radius: Length = 0.0
+
+    def corners(self) -> Any:
+        if (self.polygon is None) == (self.centre is None or not self.radius):
+            raise InputError("give either a polygon, or a centre and a radius.")
+        angles = np.linspace(0, 2 * math.pi, 64, endpoint=False)
+        return self.polygon if self.centre is None else self.centre + self.radius * np.c_[np.cos(angles), np.sin(angles)]
+
+
+class Hill(Spec):
+    """A bell that has fallen to a third of its height at its radius. A negative height makes a hollow."""
+
+    centre: Point
+    radius: Annotated[float, measure("length", 0.01, 1e6)]
+    height: Annotated[float, measure("length", -1e4, 1e4)]
+
+
+class MapTable(Spec):
+    surface: str | None = None  # everywhere else: grass round a road, and otherwise asphalt
+    slope: Any = (0, 0)
+    start: Any = None
+    track: str | None = None
+    through: Points = None
+    road: str = "asphalt"
+    width: Annotated[float | None, measure("length", 0.01, tracks.WIDEST)] = None
+    closed: Annotated[bool | None, checked(checks.flag)] = None
+    stretch: Annotated[tuple[Stretch, ...], parts(Stretch)] = ()
+    paint: Annotated[tuple[Paint, ...], parts(Paint)] = ()
+    hill: Annotated[tuple[Hill, ...], parts(Hill)] = ()
+
+    def ground(self, folder: Path, known: Known) -> Ground:
+        def read(text: str, *key: str | int) -> Surface:
+            with under(*key):
+                return surface(text, known)
+
+        track = self._track(folder)
+        base = read(self.surface or ("grass" if track else "asphalt"), "surface")
+        with under("slope"):
+            ground = Ground(base, self.slope)
+        if track:
+            ground._lay_track(track, read(self.road, "road"))
+        for index, stretch in enumerate(self.stretch):
+            with under("stretch", index):
+                if track is None or not stretch.start < min(stretch.end, track.length):
+                    length = f"{track.length:.0f} m long" if track else "missing"
+                    raise InputError(f"a stretch has to start before its end, on the road, which is {length}.")
+                ground._paint(track.outline(stretch.start, stretch.end, stretch.margin), read(stretch.surface, "surface"))
+        for index, paint in enumerate(self.paint):
+            with under("paint", index):
+                ground.paint(paint.corners(), read(paint.surface, "surface"))
+        if self.hill:
+            ground._change(replace(ground._plan, heights=self._heights()), ground._surfaces)
+        if self.start is not None:
+            with under("start"):
+                ground.start = self.start
+        return ground
+
+    def _track(self, folder: Path) -> tracks.Track | None:
+        with under("through" if self.track is None else "track"):
+            if self.track is not None and self.through is not None:
+                raise InputError("give either a track file, or points to go through.")
+            if self.track is not None:
+                return read_track(folder / as_path(self.track), self.width, self.closed)
+            if self.through is None:
+                return None
+            half = (self.width or USUAL_WIDTH) / 2
+            rough = tracks.track(self.through, half, half, self.closed)
+            return tracks.track(_curve(rough), half, half, rough.closed)
+
+    def _heights(self) -> Raster:
+        reaches = np.array([hill.centre + side * 3 * hill.radius for hill in self.hill for side in (-1, 1)])
+        low, span = reaches.min(0), np.ptp(reaches, axis=0)
+        cell = span.max() / HILL_CELLS
+        x, y = (start + cell * (np.arange(size / cell + 1) + 0.5) for start, size in zip(low, span, strict=True))
+        heights = np.zeros((len(y), len(x)))
+        for hill in self.hill:
+            across, up = (np.exp(-(((axis - at) / hill.radius) ** 2)) for axis, at in zip((x, y), hill.centre, strict=True))
+            heights += hill.height * np.outer(up, across)
+        return Raster(heights, low[0], low[1], cell)
+
+
+def _curve(rough: tracks.Track) -> Floats:
+    from scipy.interpolate import CubicSpline
+
+    spline = CubicSpline(rough.distances, rough.joined(rough.points), bc_type="periodic" if rough.closed else "natural")
+    places = np.linspace(0, len(rough.distances) - 1, CURVE_POINTS * (len(rough.distances) - 1) + 1)
+    points: Floats = spline(np.interp(places, np.arange(len(rough.distances)), rough.distances))
+    return points

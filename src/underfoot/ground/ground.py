@@ -1,0 +1,232 @@
+"""`Ground`: which surface lies where, how high, and what has happened to it."""
+
+import weakref
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from underfoot.catalogue.material import Material
+from underfoot.core import checks, limits
+from underfoot.core.checks import Floats
+from underfoot.core.errors import InputError, shown
+from underfoot.core.records import Records
+from underfoot.ground import rasters, tracks
+from underfoot.ground.layout import Layout, Probed, lay_out, probe
+from underfoot.ground.marks import Marks
+from underfoot.ground.plan import Plan, Pose
+from underfoot.ground.polygons import Polygon
+from underfoot.surfaces.surface import Surface
+from underfoot.surfaces.text import surface as as_surface
+
+SurfaceLike: TypeAlias = str | Material | Surface
+
+
+class GroundState(NamedTuple):
+    """All of a ground at one moment. Nothing in it ever changes."""
+
+    plan: Plan
+    surfaces: tuple[Surface, ...]
+    marks: Records | None = None
+
+
+class Watcher(Protocol):
+    _is_stale: bool
+
+
+class Ground:
+    """An endless plane of one surface, with a `slope` of (dz/dx, dz/dy), on which others can be painted.
+
+    `start` is the (x, y, heading) at which cars begin. Cars on a ground feel a change at their next step.
+    """
+
+    def __init__(
+        self, surface: SurfaceLike = "asphalt", slope: ArrayLike = (0, 0), *, start: ArrayLike = (0, 0, 0)
+    ) -> None:
+        rise_x, rise_y = checks.vector("slope", slope, 2, limits.SLOPE).tolist()
+        self.__setstate__(GroundState(Plan((rise_x, rise_y), start=_pose(start)), (as_surface(surface),)))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        regions: ArrayLike | None,
+        surfaces: Sequence[SurfaceLike] | Mapping[int, SurfaceLike],
+        heights: ArrayLike | None = None,
+        *,
+        cell: float = 1.0,
+        origin: ArrayLike = (0, 0),
+        outside: SurfaceLike | None = None,
+        start: ArrayLike | None = None,
+    ) -> "Ground":
+        """Square cells of side `cell`, indexed [y, x], with the first one's bottom left corner at `origin`.
+
+        `regions` holds indices into `surfaces`, and `heights` the height at each cell's centre; either
+        may be None. Beyond the array lies `outside`, by default the first surface. The start is in the middle.
+        """
+        own, plan = rasters.plan_of(regions, surfaces, heights, cell, origin, outside)
+        return cls._of(GroundState(plan if start is None else replace(plan, start=_pose(start)), own))
+
+    @classmethod
+    def from_centre_line(
+        cls,
+        points: ArrayLike,
+        right: ArrayLike = 4.0,
+        left: ArrayLike | None = None,
+        *,
+        road: SurfaceLike = "asphalt",
+        verge: SurfaceLike = "grass",
+        closed: bool | None = None,
+    ) -> "Ground":
+        """A road through (x, y) `points`, reaching `right` and `left` metres from them, with a verge all round.
+
+        It is a loop if its ends are close, unless `closed` says otherwise. The start is at the first point.
+        """
+        ground = cls(verge)
+        ground._lay_track(tracks.track(points, right, right if left is None else left, closed), road)
+        return ground
+
+    def paint(self, polygon: Any, surface: SurfaceLike) -> None:
+        """Lay a surface over a polygon, in place: (x, y) corners, or a Shapely shape, which may have holes."""
+        rings = tracks.rings_of(polygon) if hasattr(polygon, "geom_type") else [polygon]
+        if not rings:
+            raise InputError(f"the polygon is {shown(polygon)}, which has no area; give a polygon.")
+        corners = [checks.points("the polygon", ring, 3, limits.VERTICES, limits.DISTANCE) for ring in rings]
+        self._paint(tuple(corners), as_surface(surface))
+
+    def surface_at(self, x: ArrayLike, y: ArrayLike) -> Any:
+        """The `Surface` at a point, or an array of them. A hidden pit looks like its surroundings."""
+        return surface_array(self._layout.surfaces)[self._probe(x, y).surface]
+
+    def height_at(self, x: ArrayLike, y: ArrayLike) -> Any:
+        """The height (m) at a point, or at arrays of points, before any rut."""
+        return _unwrapped(self._probe(x, y).height)
+
+    def rut_at(self, x: ArrayLike, y: ArrayLike) -> Any:
+        """The depth (m) of the rut that wheels have left at a point, or at arrays of points."""
+        return _unwrapped(self._probe(x, y).rut)
+
+    def wear_at(self, x: ArrayLike, y: ArrayLike) -> Any:
+        """The share of its grip that slipping wheels have polished away; below zero where they roughen."""
+        return _unwrapped(1 - self._probe(x, y).grip)
+
+    @property
+    def surfaces(self) -> tuple[Surface, ...]:
+        """The different surfaces that it was given."""
+        return tuple(dict.fromkeys(self._surfaces))
+
+    @property
+    def start(self) -> Pose:
+        return self._plan.start
+
+    @start.setter
+    def start(self, pose: ArrayLike) -> None:
+        self._change(replace(self._plan, start=_pose(pose)), self._surfaces)
+
+    @property
+    def centre_line(self) -> Floats | None:
+        """The (x, y) points of its road, if it has one."""
+        return None if self._plan.track is None else self._plan.track.points.copy()
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float] | None:
+        """Left, bottom, right and top of all that is on the plane, if anything is."""
+        return self._plan.bounds
+
+    def copy(self, swap: Mapping[SurfaceLike, SurfaceLike] | None = None) -> "Ground":
+        """A ground of its own that shares this one's map, with some surfaces swapped for others.
+
+        >>> Ground("asphalt").copy({"asphalt": "wet asphalt"}).surface_at(0, 0)
+        surface('wet asphalt')
+        """
+        if not isinstance(swap, Mapping | None):
+            raise InputError(f"swap is {shown(swap)}; give a mapping, such as {{'asphalt': 'wet asphalt'}}.")
+        swaps = {as_surface(old): as_surface(new) for old, new in (swap or {}).items()}
+        if absent := [old for old in swaps if old not in self._surfaces]:
+            raise InputError(f"this ground has no {absent[0]}; it has {', '.join(map(str, self.surfaces[:20]))}.")
+        surfaces = tuple(swaps.get(each, each) for each in self._surfaces)
+        return self._of(self.__getstate__()._replace(surfaces=surfaces))
+
+    def __getstate__(self) -> GroundState:
+        return GroundState(self._plan, self._surfaces, self._marks.listed() if self._marks.count[0] else None)
+
+    def __setstate__(self, state: GroundState) -> None:
+        self._watchers: weakref.WeakSet[Watcher] = self.__dict__.get("_watchers", weakref.WeakSet())
+        self._marks = Marks(state.marks)
+        self._change(state.plan, state.surfaces)
+
+    def __repr__(self) -> str:
+        return f"<Ground of {', '.join(map(str, self.surfaces[:8]))}{', ...' * (len(self.surfaces) > 8)}>"
+
+    @classmethod
+    def _of(cls, state: GroundState) -> "Ground":
+        ground = cls.__new__(cls)
+        ground.__setstate__(state)
+        return ground
+
+    def _restore(self, state: GroundState) -> None:
+        is_same = state.plan is self._plan and state.surfaces is self._surfaces
+        if not is_same or state.marks is not None or self._marks.count[0]:
+            self.__setstate__(state)
+
+    def _change(self, plan: Plan, surfaces: tuple[Surface, ...]) -> None:
+        self._plan, self._surfaces = plan, surfaces
+        self._laid_out: Layout | None = None
+        for watcher in list(self._watchers):
+            watcher._is_stale = True
+
+    def _paint(self, rings: tuple[Floats, ...], surface: Surface) -> None:
+        plan, surfaces = self._plan, self._surfaces + (surface,) * (surface not in self._surfaces)
+        vertices = plan.vertices + sum(map(len, rings))
+        if vertices > limits.VERTICES or len(surfaces) > limits.SURFACES:
+            raise InputError(f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most.")
+        polygons = (*plan.polygons, Polygon(rings, surfaces.index(surface)))
+        self._change(replace(plan, polygons=polygons, vertices=vertices), surfaces)
+
+    def _lay_track(self, track: tracks.Track, road: SurfaceLike) -> None:
+        self._paint(track.outline(), as_surface(road))
+        start = _pose((*track.points[0], track.headings[0]))
+        self._change(replace(self._plan, track=track, start=start), self._surfaces)
+
+    def _make_room(self, cells: int) -> None:
+        """Let the marks take so many more cells."""
+        if not self._marks.has_room(cells):
+            self._marks = Marks(self._marks.listed(), cells)
+            self._change(self._plan, self._surfaces)
+
+    @property
+    def _layout(self) -> Layout:
+        if self._laid_out is None:
+            self._laid_out = lay_out(self._plan, self._surfaces, self._marks)
+        return self._laid_out
+
+    def _probe(self, x: ArrayLike, y: ArrayLike) -> Probed:
+        given = {name: checks.array(name, value, kind="length") for name, value in (("x", x), ("y", y))}
+        checks.shared_shape(given)
+        layout = self._layout
+        return probe(layout.site, 0, given["x"], given["y"], with_pits=False)
+
+
+def surface_array(surfaces: Sequence[Surface]) -> Any:
+    return np.fromiter(surfaces, object, len(surfaces))
+
+
+def _unwrapped(values: Floats) -> Any:
+    return values if np.ndim(values) else float(values)
+
+
+def _pose(start: Any) -> Pose:
+    if not isinstance(start, list | tuple | np.ndarray) or np.shape(np.array(start, object)) != (3,):
+        raise InputError(f"start is {shown(start)}; give x, y and a heading.")
+    x, y = checks.vector("start", list(start[:2]), 2, limits.DISTANCE, "length").tolist()
+    return Pose(x, y, checks.number("the start's heading", start[2], -1e9, 1e9, "angle"))
+
+
+def as_ground(given: object) -> Ground:
+    """A ground, or an endless plane of a surface."""
+    if isinstance(given, Ground):
+        return given
+    if isinstance(given, str | Material | Surface):
+        return Ground(given)
+    raise InputError(f"the ground is {shown(given)}; give a Ground, or a surface such as 'asphalt'.")

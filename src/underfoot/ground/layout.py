@@ -1,0 +1,104 @@
+"""Lay a ground out for compiled code."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from underfoot.catalogue import lookup
+from underfoot.core.checks import Floats, Ints
+from underfoot.core.records import Records, record
+from underfoot.ground import site
+from underfoot.ground.marks import Marks
+from underfoot.ground.plan import Plan, Raster
+from underfoot.laws import friction, soil
+from underfoot.surfaces.stack import matter_of, strata
+from underfoot.surfaces.surface import Layer, Surface
+
+PIT_CRUST = 0.03  # of a crust's thickness that is left over a hidden pit
+PACKED_AT = 0.9  # of the room in a layer, by which a rut has packed it
+
+
+class Layout(NamedTuple):
+    site: Records
+    surfaces: tuple[Surface, ...]  # the ground's own, then what those can turn out to be
+    arrays: tuple[Any, ...]  # that the site points to
+
+
+def _over_pit(surface: Surface) -> Surface:
+    """The same stack, with next to nothing left of the hard layers on top."""
+    layers = list(surface.layers)
+    crust = max((i for i, layer in enumerate(layers) if layer.material.kind == "solid"), default=-1)
+    while surface.pits and crust >= 0 and layers[crust].material.kind == "solid":
+        layers[crust] = Layer(layers[crust].material, layers[crust].depth * PIT_CRUST)
+        crust -= 1
+    return surface.rebuilt(surface.base, layers) if surface.pits else surface
+
+
+def _packed(surface: Surface) -> tuple[Surface, float]:
+    """What is left once the top layer is pressed as far as it goes, and the rut that does so."""
+    top, depth = strata(surface)[0]
+    if not (top.packs_into and top.packed_density):
+        return surface, math.inf
+    matter = matter_of(top).copy().view(np.recarray)[0]
+    matter.depth = depth
+    room, packed, layers = soil.room_in(matter), lookup.read(top.packs_into), list(surface.layers)
+    while layers and layers[-1].material == top:
+        layers.pop()
+    if not layers and surface.base == top:
+        return surface.rebuilt(packed, []), PACKED_AT * room
+    return surface.rebuilt(surface.base, [*layers, (packed, depth - room)]), PACKED_AT * room
+
+
+@lru_cache(maxsize=256)
+def _variants(own: tuple[Surface, ...]) -> tuple[tuple[Surface, ...], Records]:
+    surfaces, rows = list(own), []
+
+    def index_of(variant: Surface, index: int) -> int:
+        if index >= len(own) or variant is surfaces[index]:
+            return index
+        surfaces.append(variant)
+        return len(surfaces) - 1
+
+    for index, surface in enumerate(surfaces):  # which grows
+        (packed, rut), rubbed = _packed(surface), surface.rubbed
+        worn_grip = rubbed.worn_grip / (friction.wear_factor(rubbed.worn_grip, rubbed.wear) or 1)
+        others = index_of(_over_pit(surface), index), rut or math.inf, index_of(packed, index)
+        rows.append((surface.pits, surface.seed, *others, worn_grip, rubbed.wear_life))
+    return tuple(surfaces), np.array(rows, site.VARIANTS)
+
+
+def _raster(name: str, raster: Raster) -> dict[str, float]:
+    rows, columns = raster.values.shape
+    figures = {"x": raster.x, "y": raster.y, "pace": 1 / raster.cell, "rows": rows, "columns": columns}
+    return {f"{name}_{key}": value for key, value in figures.items()} | {f"{name}s": raster.values.ctypes.data}
+
+
+def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks) -> Layout:
+    (surfaces, variants), tiling = _variants(own), plan.tiling
+    fields = (
+        _raster("tile", Raster(tiling.tiles, tiling.origin[0], tiling.origin[1], tiling.size))
+        | _raster("region", plan.regions)
+        | _raster("height", plan.heights)
+        | {"slope_x": plan.slope[0], "slope_y": plan.slope[1], "tile_size": tiling.size}
+        | {"edges": tiling.edges.ctypes.data, "variants": variants.ctypes.data}
+        | {"marks": marks.table.ctypes.data, "mark_slots": len(marks.table), "mark_count": marks.count.ctypes.data}
+    )
+    has_pits = any(surface.pits for surface in own)
+    return Layout(record(site.Site, has_pits=has_pits, **fields), surfaces, (plan, tiling, variants, marks))
+
+
+class Probed(NamedTuple):
+    surface: Ints  # an index into the layout's surfaces
+    height: Floats
+    rut: Floats
+    grip: Floats  # the share that wear has left
+
+
+def probe(sites: Records, which: Ints | int, x: Floats, y: Floats, *, with_pits: bool) -> Probed:
+    """Look at points of any one shape, each on the site that `which` gives it."""
+    chosen, xs, ys = (np.array(each, order="C") for each in np.broadcast_arrays(which, x, y))
+    surfaces, out = np.empty(xs.size, np.int64), np.empty((3, xs.size))
+    site.probe(sites, chosen.ravel().astype(np.int64, copy=False), xs.ravel(), ys.ravel(), with_pits, surfaces, out)
+    return Probed(surfaces.reshape(xs.shape), *out.reshape(3, *xs.shape))

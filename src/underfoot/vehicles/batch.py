@@ -1,0 +1,153 @@
+"""The arrays behind a `Car` or a `Fleet`, and the calls that advance them."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from underfoot.core import threads
+from underfoot.core.checks import Floats, Ints
+from underfoot.core.records import LANES, Records, blocks
+from underfoot.ground.ground import Ground
+from underfoot.laws.footing import Footing
+from underfoot.vehicles import linking, trails
+from underfoot.vehicles.roster import Roster
+from underfoot.vehicles.state import Body, Effort, Wheel, Work
+from underfoot.vehicles.step import LONGEST_GLANCE, pieces, step
+from underfoot.vehicles.survey import wheel_place
+from underfoot.vehicles.vehicle import Vehicle
+
+CONTROLS = ("throttle", "brake", "steer", "handbrake")
+WORTH_A_THREAD = 10.0  # vehicle-seconds in a step
+Columns = Mapping[str, Any]  # a figure's name, and its value for each car
+
+
+class Batch:
+    """Cars in blocks of lanes. It takes checked values only."""
+
+    def __init__(self, specs: Roster[Vehicle], grounds: Roster[Ground], marks: bool, most_threads: int) -> None:
+        self.count, self.marks, self.most_threads = len(specs.index), marks, most_threads
+        self.specs, self.grounds, self.seating = specs, grounds, linking.seat(specs)
+        self.wheel_count = specs.items[0].wheels
+        self.bodies = blocks(Body, linking.blocks_for(self.count))
+        self.wheels = blocks(Wheel, len(self.bodies), self.wheel_count)
+        self.controls = np.zeros((len(CONTROLS), self.count))
+        self._scratch: list[tuple[Records, Records, Records]] = []
+        self._is_stale = True
+        self.linked = self.link()
+
+    def link(self) -> linking.Links:
+        """The links to the grounds as they are now."""
+        if self._is_stale:
+            for ground in self.grounds.items:
+                ground._watchers.add(self)
+            self.linked = linked = linking.link(self.specs, self.grounds, self.seating.slots)
+            self._jobs = linking.jobs_for(self.seating, np.arange(self.count))
+            self._arrays = (
+                *(self.bodies, self.wheels, self.seating.chassis, self.seating.corners, linked.links),
+                *(self.seating.ratios, linked.sites, linked.starts, linked.rows, self.controls),
+            )
+            self._step = step.compiled_for(self._jobs, *self._scratch_of(0), *self._arrays, 0.0)
+            self._step_all = partial(self._step, self._jobs, *self._scratch[0], *self._arrays)
+            self._is_stale = False
+        return self.linked
+
+    def refit(self, specs: Roster[Vehicle], grounds: Roster[Ground]) -> None:
+        """Give the cars other specs and grounds, and keep their state."""
+        seating = self.seating if specs is self.specs else linking.seat(specs)
+        if not np.array_equal(seating.slots, self.seating.slots):
+            state, self.seating = self.state(), seating
+            self.write(np.arange(self.count), *state)
+        self.specs, self.grounds, self.seating, self._is_stale = specs, grounds, seating, True
+
+    def advance(self, dt: float) -> None:
+        """Step every car with the controls that stand in `controls`."""
+        if self._is_stale:
+            self.link()
+        if self.marks:
+            glances = pieces(dt, LONGEST_GLANCE)
+            for _ in range(glances):
+                self._run(dt / glances)
+                self._leave_marks(dt / glances)
+        elif self.most_threads > 1:
+            self._run(dt)
+        else:
+            self._step_all(dt)
+
+    def _run(self, dt: float) -> None:
+        workers = max(min(self.most_threads, len(self.bodies), int(self.count * dt / WORTH_A_THREAD)), 1)
+        self._scratch_of(workers - 1)
+
+        def work(worker: int, part: slice) -> None:
+            self._step(self._jobs[part], *self._scratch[worker], *self._arrays, dt)
+
+        threads.share(work, len(self._jobs), workers)
+
+    def _scratch_of(self, worker: int) -> tuple[Records, Records, Records]:
+        while len(self._scratch) <= worker:
+            self._scratch.append((blocks(Work, 1), blocks(Effort, self.wheel_count), blocks(Footing, self.wheel_count)))
+        return self._scratch[worker]
+
+    def _leave_marks(self, span: float) -> None:
+        car, seating = 0, self.seating
+        while True:
+            linked = self.link()
+            car = trails.leave(self.bodies, self.wheels, seating.corners, linked.links, linked.sites, seating.slots, car, span)
+            if car == self.count:
+                return
+            ground = self.grounds.items[self.grounds.index[car]]
+            ground._make_room(trails.ROOM)
+            linked.layouts[self.grounds.index[car]] = ground._layout
+            linked.sites[self.grounds.index[car]] = ground._layout.site[0]
+            self._is_stale = False  # only that site has changed
+
+    def place(self, cars: Ints, x: Floats, y: Floats, heading: Floats, speed: Floats) -> None:
+        """Put cars down afresh, with their wheels rolling."""
+        block, lane = np.divmod(self.seating.slots[cars], LANES)
+        for state in (self.bodies, self.wheels):
+            state.view(np.float64).reshape(len(state), -1, LANES)[block, :, lane] = 0
+        facing = {"heading": heading, "cos": np.cos(heading), "sin": np.sin(heading)}
+        self.write(cars, {"x": x, "y": y, "speed": speed, "gear": speed >= 0} | facing, {})
+        body, _, corner = self.figures(cars)
+        trail_x, trail_y = wheel_place(body, corner)
+        self.write(cars, {}, {"spin": body.speed / corner.radius, "cos": 1, "trail_x": trail_x, "trail_y": trail_y})
+        self.controls[:, cars] = 0
+        self.link()
+        jobs = linking.jobs_for(self.seating, np.sort(self.seating.slots[cars]))
+        self._step(jobs, *self._scratch[0], *self._arrays, 0.0)
+
+    def read(self, source: Records, name: str, cars: Ints | None = None) -> Any:
+        """A copy of one field of some blocks, with a row a car."""
+        field = source[name]
+        if cars is None and self.seating.is_in_order and len(source) == len(self.bodies):
+            return np.array(np.moveaxis(field, -1, 1), order="C").reshape(-1, *field.shape[1:-1])[: self.count]
+        block, lane = np.divmod(self.seating.slots if cars is None else self.seating.slots[cars], LANES)
+        return field[block % len(source), ..., lane]
+
+    def figures(self, cars: Ints | None = None) -> tuple[Any, Any, Any]:
+        """The bodies, the wheels and the corners, to be read field by field."""
+        body, wheel, corner = (Figures(self, each, cars) for each in (self.bodies, self.wheels, self.seating.corners))
+        return body, wheel, corner
+
+    def write(self, cars: Ints, body: Columns, wheel: Columns) -> None:
+        block, lane = np.divmod(self.seating.slots[cars], LANES)
+        for target, columns in ((self.bodies, body), (self.wheels, wheel)):
+            for name, values in columns.items():
+                target[name][block, ..., lane] = values
+
+    def state(self) -> tuple[Columns, Columns]:
+        """Every figure of the bodies and of the wheels, in the order of the cars."""
+        body = {name: self.read(self.bodies, name) for name in Body.__annotations__}
+        return body, {name: self.read(self.wheels, name) for name in Wheel.__annotations__ if name != "row"}
+
+
+class Figures:
+    """The fields of some blocks as arrays that broadcast to (cars, wheels), for a law written for one lane."""
+
+    def __init__(self, batch: Batch, source: Records, cars: Ints | None = None) -> None:
+        self._read = partial(batch.read, source, cars=cars)
+
+    def __getattr__(self, name: str) -> Any:
+        values = self._read(name)
+        return values if values.ndim == 2 else values[:, None]

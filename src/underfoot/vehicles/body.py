@@ -1,0 +1,69 @@
+"""The body's motion over the ground."""
+
+from underfoot.core.constants import TINY
+from underfoot.core.jit import law
+from underfoot.laws.curves import between, clamp, reach, settled
+from underfoot.vehicles.state import Body, Chassis, Work
+
+STANDING = 0.1  # m/s, below which a car under throttle counts as stalled
+FASTEST_TURN = 1.0  # rad in a substep
+
+
+@law
+def meet_air(body: Body, chassis: Chassis, work: Work, step: float) -> None:
+    work.air = 1.0 / (1.0 + step * chassis.drag * chassis.mobility * reach(body.speed, body.side_speed, 0.0))
+
+
+@law
+def _turned(x: float, y: float, cos: float, sin: float) -> tuple[float, float]:
+    return cos * x - sin * y, sin * x + cos * y
+
+
+@law
+def _rotation(angle: float) -> tuple[float, float]:
+    """Cayley's rotation, which keeps unit length without a sine. Its angle is right to the fifth order."""
+    tan = 0.5 * angle * (1.0 + angle * angle * (1.0 / 12.0))
+    unit = 1.0 / (1.0 + tan * tan)
+    return (1.0 - tan * tan) * unit, 2.0 * tan * unit
+
+
+@law
+def move(body: Body, chassis: Chassis, work: Work, step: float) -> None:
+    """Turn half way, take the forces, and turn the rest. Turning then neither adds energy nor takes any."""
+    yaw_rate = body.yaw_rate + step * work.torque * chassis.yaw_mobility
+    turn = clamp(0.5 * step * (body.yaw_rate + yaw_rate), -FASTEST_TURN, FASTEST_TURN)
+    cos, sin = _rotation(0.5 * turn)
+    before_x, before_y = _turned(body.speed, body.side_speed, cos, -sin)
+    gravity_x, gravity_y = _turned(work.gravity_x, work.gravity_y, cos, -sin)
+    after_x = before_x * work.air + step * (work.force_x * chassis.mobility + gravity_x)
+    after_y = before_y * work.air + step * (work.force_y * chassis.mobility + gravity_y)
+    body.speed, body.side_speed = _turned(after_x, after_y, cos, -sin)
+    work.gravity_x, work.gravity_y = _turned(gravity_x, gravity_y, cos, -sin)
+    body.yaw_rate = yaw_rate
+
+    # Seen from above, a slope shortens the way and changes the turn.
+    turn *= work.level_y / work.level_x
+    cos, sin = _rotation(0.5 * turn)
+    ahead, aside = 0.5 * step * (before_x + after_x), 0.5 * step * (before_y + after_y)
+    facing_x, facing_y = _turned(body.cos, body.sin, cos, sin)
+    east, north = _turned(ahead * work.level_x + aside * work.level_skew, aside * work.level_y, facing_x, facing_y)
+    body.x, body.y, body.heading = body.x + east, body.y + north, body.heading + turn
+    body.cos, body.sin = _turned(facing_x, facing_y, cos, sin)
+    body.distance += reach(ahead, aside, 0.0)
+
+    work.impulse_x, work.impulse_y = work.impulse_x + step * work.force_x, work.impulse_y + step * work.force_y
+    work.force_x = work.force_y = work.torque = 0.0
+
+
+@law
+def finish(body: Body, chassis: Chassis, work: Work, span: float) -> None:
+    """Pass the glance's mean force on to the springs, and keep the readouts."""
+    push, side_push = work.impulse_x / (span + TINY), work.impulse_y / (span + TINY)
+    followed = span / (chassis.body_lag + 0.5 * span)
+    body.push, body.side_push = settled(between(body.push, push, followed)), settled(between(body.side_push, side_push, followed))
+    body.speed, body.side_speed, body.yaw_rate = settled(body.speed), settled(body.side_speed), settled(body.yaw_rate)
+    speed = reach(body.speed, body.side_speed, 0.0)
+    body.acceleration = (push - chassis.drag * speed * body.speed) * chassis.mobility + work.gravity_x
+    body.side_acceleration = (side_push - chassis.drag * speed * body.side_speed) * chassis.mobility + work.gravity_y
+    is_trying = (work.throttle != 0.0) & (work.brake + work.handbrake == 0.0)
+    body.stalled_for = body.stalled_for + span if is_trying & (speed < STANDING) else 0.0

@@ -1,0 +1,106 @@
+"""`Car`: one car, on the same code as a fleet."""
+
+import numpy as np
+
+from underfoot.core import checks, limits
+from underfoot.core.checks import Floats
+from underfoot.core.records import LANES
+from underfoot.ground.ground import Ground, as_ground
+from underfoot.vehicles.batch import CONTROLS, Batch
+from underfoot.vehicles.fleet import GroundLike, SpecLike
+from underfoot.vehicles.lookup import vehicle
+from underfoot.vehicles.roster import Roster
+from underfoot.vehicles.state import Body
+from underfoot.vehicles.traffic import PLACING, Traffic, check_step, placing
+from underfoot.vehicles.vehicle import Vehicle
+
+_ONLY = np.zeros(1, np.int32)
+_PLACES = {name: index * LANES for index, name in enumerate(Body.__annotations__)}
+_PLAIN = frozenset({float, int, bool, np.float64, np.float32})
+_LARGE = 1e30
+
+
+class Car(Traffic[float]):
+    """One car on a ground. A preset's name serves as a `spec`, and a surface's text as a `ground`.
+
+    A place that is left out is the ground's start. `marks` lets the wheels leave ruts and wear.
+
+    >>> car = Car("hatchback", "ideal 0.5", speed=10)
+    >>> car.step(3, brake=1)
+    >>> round(car.x)
+    10
+    """
+
+    _cars = 0
+
+    def __init__(
+        self,
+        spec: SpecLike = "hatchback",
+        ground: GroundLike = "asphalt",
+        *,
+        x: float | None = None,
+        y: float | None = None,
+        heading: float | None = None,
+        speed: float = 0.0,
+        marks: bool = False,
+    ) -> None:
+        specs, grounds = Roster((vehicle(spec),), _ONLY), Roster((as_ground(ground),), _ONLY)
+        placed = _placing(grounds, x, y, heading, speed)
+        self._adopt(Batch(specs, grounds, checks.flag("marks", marks), most_threads=1))
+        self._batch.place(_ONLY, **placed)
+
+    def step(self, dt: float, throttle: float = 0.0, brake: float = 0.0, steer: float = 0.0, handbrake: float = 0.0) -> None:
+        """Advance by `dt` seconds, up to 10.
+
+        `throttle` runs from -1 (reverse) to 1, `steer` from -1 to 1 (left), and the brakes from 0 to 1.
+        A value beyond its range saturates.
+        """
+        given, controls = (throttle, brake, steer, handbrake), self._controls
+        if not (
+            _PLAIN.issuperset(map(type, given))
+            and -_LARGE < throttle < _LARGE
+            and -_LARGE < brake < _LARGE
+            and -_LARGE < steer < _LARGE
+            and -_LARGE < handbrake < _LARGE
+        ):
+            throttle, brake, steer, handbrake = map(checks.number, CONTROLS, given)
+        controls[0], controls[1], controls[2], controls[3] = throttle, brake, steer, handbrake
+        if (type(dt) is float and 0 < dt <= limits.STEP) or (dt := check_step(dt)):
+            self._batch.advance(dt)
+
+    def reset(
+        self, *, x: float | None = None, y: float | None = None, heading: float | None = None, speed: float = 0.0
+    ) -> None:
+        """Start afresh. A place that is left out is the ground's start."""
+        self._batch.place(_ONLY, **_placing(self._batch.grounds, x, y, heading, speed))
+
+    @property
+    def spec(self) -> Vehicle:
+        """Its vehicle. Setting another with as many wheels changes tyres or engine on the move."""
+        return self._batch.specs.items[0]
+
+    @spec.setter
+    def spec(self, spec: SpecLike) -> None:
+        self._batch.refit(*self._rosters(_ONLY, vehicle(spec), None))
+
+    @property
+    def ground(self) -> Ground:
+        return self._batch.grounds.items[0]
+
+    def __repr__(self) -> str:
+        return f"<Car {self.spec.name!r} at ({self.x:.2f}, {self.y:.2f}), {self.speed:.2f} m/s>"
+
+    def _adopt(self, batch: Batch) -> None:
+        self._batch = batch
+        self._body, self._controls = batch.bodies.view(np.float64).data, batch.controls.ravel().data
+
+    def _field(self, name: str) -> float:
+        return self._body[_PLACES[name]]
+
+
+def _placing(grounds: Roster[Ground], *values: float | None) -> dict[str, Floats]:
+    given = {
+        name: value if value is None else checks.number(name, value, -limit, limit, kind)
+        for value, (name, (limit, kind)) in zip(values, PLACING.items(), strict=True)
+    }
+    return placing(grounds, _ONLY, given)

@@ -1,0 +1,126 @@
+"""From the controls to each wheel's angle and torques."""
+
+import math
+
+from underfoot.core.constants import TINY
+from underfoot.core.jit import law
+from underfoot.laws.curves import between, clamp, settled
+from underfoot.laws.tread import braked
+from underfoot.vehicles.state import Body, Chassis, Corner, Effort, Wheel, Work
+
+FULL_TORQUE_AT = 0.4  # of the redline
+CLUTCH_MEMORY = 0.25  # of a differential's correction that it keeps from one glance to the next
+LOCKING_MARGIN = 2.0  # of the torque that the tyre can resist, added by the end of a brake's travel
+LOCKING_TIME = 0.03  # s in which that also stops the wheel itself
+ABS_FADE, LAUNCH_SPIN = 0.15, 0.4  # m/s of slip that ABS and traction control allow at any speed
+LEAST_AIM = 0.06  # the least slip that those two aim for
+UNLIMITED = 1e9
+
+
+@law
+def _tan(angle: float) -> float:
+    """Padé's approximant: within 2e-7 up to 1.2 rad."""
+    square = angle * angle
+    return angle * (945.0 - square * (105.0 - square)) / (945.0 - square * (420.0 - 15.0 * square))
+
+
+@law
+def _engaged(corner: Corner, work: Work) -> float:
+    """A wheel's share of the drive. The handbrake declutches the rear."""
+    return corner.drive * (1.0 - work.handbrake * (1.0 - corner.steered))
+
+
+@law
+def clear(work: Work) -> None:
+    work.driven_spin = work.driven_weight = work.most_clutch = work.water = 0.0
+    work.force_x = work.force_y = work.torque = work.impulse_x = work.impulse_y = 0.0
+
+
+@law
+def sense_spin(chassis: Chassis, wheel: Wheel, corner: Corner, work: Work) -> None:
+    work.driven_spin += _engaged(corner, work) * wheel.spin * corner.radius / chassis.driven_radius
+    work.driven_weight += _engaged(corner, work)
+    work.water = max(work.water, wheel.sinkage - wheel.depth)
+
+
+@law
+def run_engine(body: Body, chassis: Chassis, work: Work) -> None:
+    work.driven_spin /= work.driven_weight + TINY
+    forward = -work.driven_spin if body.gear == 0 else work.driven_spin
+    body.engine_speed = clamp(forward * work.ratio, 0.0, chassis.redline)
+    rising = min(body.engine_speed / (FULL_TORQUE_AT * chassis.redline), 1.0)
+    torque = min(chassis.torque * between(chassis.launch_torque, 1.0, rising), chassis.power / (body.engine_speed + TINY))
+    work.drive = 0.0 if work.water > chassis.wading_depth else work.throttle * torque * work.ratio
+    work.top_spin = chassis.redline / work.ratio
+    work.curvature = _tan(work.steer * chassis.max_steer) / chassis.wheelbase
+
+
+@law
+def _clutch_gain(corner: Corner, span: float) -> float:
+    """The force that takes a difference in rim speed out of a free wheel within `span` seconds."""
+    return 1.0 / (corner.mobility * corner.radius * corner.radius * span + TINY)
+
+
+@law
+def couple(chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, span: float) -> None:
+    """A limited-slip differential, as a clutch from each driven wheel to their mean speed."""
+    lag = work.driven_spin * chassis.driven_radius - wheel.spin * corner.radius
+    correction = _engaged(corner, work) * lag * _clutch_gain(corner, span)
+    wheel.clutch += CLUTCH_MEMORY * correction
+    effort.drive = wheel.clutch + correction
+    work.most_clutch = max(work.most_clutch, abs(effort.drive))
+
+
+@law
+def steer(chassis: Chassis, wheel: Wheel, corner: Corner, work: Work) -> None:
+    """Point the wheel, by Ackermann's geometry. What its springs hold does not turn with it."""
+    curvature = work.curvature * corner.steered
+    ahead, aside = 1.0 - chassis.ackermann * corner.y * curvature, chassis.wheelbase * curvature
+    unit = 1.0 / math.sqrt(ahead * ahead + aside * aside)
+    cos, sin = ahead * unit, aside * unit
+    kept, turn = cos * wheel.cos + sin * wheel.sin, sin * wheel.cos - cos * wheel.sin
+    wheel.held_x, wheel.held_y = settled(kept * wheel.held_x + turn * wheel.held_y), settled(kept * wheel.held_y - turn * wheel.held_x)
+    wheel.cos, wheel.sin = cos, sin
+
+
+@law
+def _travel_end(pedal: float) -> float:
+    square = pedal * pedal
+    return (square * square) * (square * square)
+
+
+@law
+def apply_torques(
+    body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, peak_slip: float
+) -> None:
+    """Add the engine, the differential and the brakes to the rolling resistance in `effort.brake`."""
+    most = chassis.locking * abs(work.drive) / chassis.driven_radius
+    slipping = min(most / (work.most_clutch + TINY), 1.0)
+    wheel.clutch *= slipping
+    effort.drive = _engaged(corner, work) * work.drive + slipping * effort.drive * corner.radius
+    overrun = chassis.engine_braking * chassis.torque * body.engine_speed / chassis.redline
+    hand = work.handbrake * (1.0 - corner.steered)
+    resisted = LOCKING_MARGIN * max(effort.peak_x, effort.sliding_x) * corner.radius + abs(effort.drive)
+    locking = resisted + abs(wheel.spin) / (corner.mobility * LOCKING_TIME)
+    effort.brake += (
+        work.brake * corner.brake
+        + hand * corner.handbrake
+        + max(_travel_end(work.brake), _travel_end(hand)) * locking
+        + (1.0 - abs(work.throttle)) * overrun * work.ratio * _engaged(corner, work)
+    )
+    aim = max(peak_slip, LEAST_AIM)
+    effort.abs_share = 0.0 if hand > 0.0 else chassis.has_abs * (1.0 - aim)
+    effort.spin_share = 1.0 + aim if chassis.has_traction_control > 0.0 else UNLIMITED
+
+
+@law
+def hub(spin: float, gain: float, along: float, corner: Corner, work: Work, effort: Effort) -> float:
+    """A wheel's spin once its torques have acted for `gain` = time / inertia.
+
+    The rev limiter and traction control only ever withhold drive, and ABS only ever withholds braking.
+    """
+    per_radius = 1.0 / corner.radius
+    top = min((abs(along) + LAUNCH_SPIN) * effort.spin_share * per_radius, work.top_spin)
+    driven = clamp(spin + gain * effort.drive, min(spin, -top), max(spin, top))
+    floor = braked(along * effort.abs_share, ABS_FADE) * per_radius
+    return clamp(braked(driven, gain * effort.brake), min(driven, floor), max(driven, floor))

@@ -1,0 +1,139 @@
+"""`Fleet`: many cars, stepped together."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from underfoot.core import checks, limits
+from underfoot.core.checks import Floats, Ints
+from underfoot.core.errors import InputError, shown
+from underfoot.core.files import PathLike
+from underfoot.core.threads import cores
+from underfoot.ground.ground import Ground, SurfaceLike, as_ground
+from underfoot.vehicles.batch import CONTROLS, Batch
+from underfoot.vehicles.lookup import vehicle
+from underfoot.vehicles.roster import is_many, roster
+from underfoot.vehicles.traffic import Traffic, check_step, placing
+from underfoot.vehicles.vehicle import Vehicle
+
+SpecLike: TypeAlias = Vehicle | PathLike
+GroundLike: TypeAlias = Ground | SurfaceLike
+
+
+class Fleet(Traffic[Floats]):
+    """`count` cars that do not collide. Each moves bit for bit as it would alone.
+
+    `spec` and `ground` are one for all, or one a car; so are the numbers. A place that is left out is
+    the ground's start. `marks` lets the wheels leave ruts and wear. `threads` caps the threads used.
+    Every readout is a new array.
+    """
+
+    _cars = slice(None)
+
+    def __init__(
+        self,
+        spec: SpecLike | Sequence[SpecLike] = "hatchback",
+        ground: GroundLike | Sequence[GroundLike] = "asphalt",
+        count: int | None = None,
+        *,
+        x: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        heading: ArrayLike | None = None,
+        speed: ArrayLike = 0.0,
+        marks: bool = False,
+        threads: int | None = None,
+    ) -> None:
+        if count is None:
+            listed: list[Any] = [spec, ground, x, y, heading, speed]
+            count = next((len(each) for each in listed if is_many(each)), 1)
+        count = checks.whole("count", count, 1, limits.CARS)
+        most_threads = cores() if threads is None else min(checks.whole("threads", threads, 1, 4096), cores())
+        specs, grounds = roster("spec", spec, count, vehicle), roster("ground", ground, count, as_ground)
+        cars = np.arange(count)
+        placed = placing(grounds, cars, {"x": x, "y": y, "heading": heading, "speed": speed})
+        self._adopt(Batch(specs, grounds, checks.flag("marks", marks), most_threads))
+        self._batch.place(cars, **placed)
+
+    def step(
+        self,
+        dt: float,
+        throttle: ArrayLike = 0.0,
+        brake: ArrayLike = 0.0,
+        steer: ArrayLike = 0.0,
+        handbrake: ArrayLike = 0.0,
+    ) -> None:
+        """Advance by `dt` seconds. Each control is a number or an array, as in `Car.step`."""
+        dt, batch = check_step(dt), self._batch
+        for row, name, given in zip(batch.controls, CONTROLS, (throttle, brake, steer, handbrake), strict=True):
+            if type(given) is float and math.isfinite(given):
+                row.fill(given)
+            elif (values := checks.array(name, given)).shape in ((), row.shape):
+                row[:] = values
+            else:
+                raise InputError(f"{name} has the shape {values.shape}; give a number, or the shape {row.shape}.")
+        if dt:
+            batch.advance(dt)
+
+    def reset(
+        self,
+        mask: ArrayLike | None = None,
+        *,
+        x: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        heading: ArrayLike | None = None,
+        speed: ArrayLike = 0.0,
+        spec: SpecLike | Sequence[SpecLike] | None = None,
+        ground: GroundLike | Sequence[GroundLike] | None = None,
+    ) -> None:
+        """Start afresh the cars that a boolean `mask` picks, or all. The others are not touched.
+
+        A place that is left out is the ground's start. An array has an entry for every car, or for each
+        that is picked. `spec` and `ground` give those cars new ones.
+        """
+        batch, cars = self._batch, self._picked(mask)
+        spec, ground = (self._for(cars, each) for each in (spec, ground))
+        specs, grounds = self._rosters(cars, spec, ground) if len(cars) else (batch.specs, batch.grounds)
+        placed = placing(grounds, cars, {"x": x, "y": y, "heading": heading, "speed": speed})
+        if specs is not batch.specs or grounds is not batch.grounds:
+            batch.refit(specs, grounds)
+        if len(cars):
+            batch.place(cars, **placed)
+
+    @property
+    def count(self) -> int:
+        return self._batch.count
+
+    @property
+    def specs(self) -> list[Vehicle]:
+        """One a car."""
+        return self._batch.specs.listed()
+
+    @property
+    def grounds(self) -> list[Ground]:
+        """One a car."""
+        return self._batch.grounds.listed()
+
+    def __len__(self) -> int:
+        return self._batch.count
+
+    def __repr__(self) -> str:
+        return f"<Fleet of {self.count:,} cars>"
+
+    def _field(self, name: str) -> Floats:
+        values: Floats = self._batch.read(self._batch.bodies, name)
+        return values
+
+    def _for(self, cars: Ints, given: Any) -> Any:
+        return [given[car] for car in cars.tolist()] if is_many(given) and len(given) == self.count else given
+
+    def _picked(self, mask: Any) -> Ints:
+        try:
+            picked = np.ones(self.count, bool) if mask is None else np.asarray(mask)
+        except ValueError:
+            picked = np.empty(0)
+        if picked.dtype != bool or picked.shape != (self.count,):
+            raise InputError(f"mask is {shown(mask)}; give {self.count:,} booleans, one a car.")
+        return np.flatnonzero(picked)

@@ -1,0 +1,67 @@
+"""A wheel in ground that yields, or in a liquid: sinking, digging in, climbing out and wading."""
+
+from underfoot.core.constants import TINY
+from underfoot.core.jit import law
+from underfoot.laws import motion, soil, tread
+from underfoot.laws.curves import between, reach
+from underfoot.laws.footing import Footing
+from underfoot.vehicles.state import WALL_STIFFNESS, Body, Chassis, Corner, Effort, Wheel, Work
+from underfoot.vehicles.wheels import hub_velocity, push_body, skidding
+
+DIGGING_TRAVEL = 1.0  # radii of rim travel in which a wheel digs most of the way down
+IDLE_SPIN = 0.2  # m/s of rim speed that digs nothing
+WADING_SHARE = 0.1  # of the car's mass that one wheel's wading may stop within a glance, at most
+
+
+@law
+def sink(body: Body, wheel: Wheel, corner: Corner, footing: Footing, effort: Effort, span: float) -> None:
+    """Move the wheel towards the depth that its load and slip ask for, and set what its pit's wall can hold.
+
+    It drops at once, digs as its rim turns, and rises only by travelling up the wall.
+    """
+    along, across = hub_velocity(body, wheel, corner)
+    speed, rim = reach(along, across, 0.0), abs(wheel.spin) * corner.radius
+    fresh = soil.dug(footing.sinkage, footing.room, max(rim - abs(along), 0.0) / max(rim, IDLE_SPIN))
+    wanted, left = soil.in_rut(fresh, footing.room, effort.rut)
+    dug = between(wheel.depth, wanted, rim * span / (rim * span + DIGGING_TRAVEL * corner.radius))
+    depth = max(wheel.depth, dug, footing.sinkage, effort.rut)
+    excess, travel = max(depth - wanted, 0.0), speed * span
+    climbing = min(soil.climb(excess, corner.radius), excess / (travel + TINY))
+    wheel.depth = wanted if climbing * (travel + TINY) >= excess > 0.0 else depth - climbing * travel
+    wheel.sinkage = motion.depth_reached(footing, wheel.depth)
+
+    wheel.digging, wheel.room = fresh * min(depth / (wanted + TINY), 1.0), footing.room if depth > 0.0 else 0.0
+    drag_x, drag_y = motion.pit_drag(footing, wheel.digging, skidding(wheel, corner, speed), corner.radius)
+    most = soil.climb(depth, corner.radius)
+    effort.wall_x = wheel.load * min(left * drag_x + climbing, most)
+    effort.wall_y = wheel.load * min(left * drag_y + climbing, most)
+    is_held = effort.wall_x > 0.0
+    wheel.wall_x, wheel.wall_y = wheel.wall_x if is_held else 0.0, wheel.wall_y if is_held else 0.0
+
+
+@law
+def wade(body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, footing: Footing, effort: Effort, span: float) -> None:
+    """The liquid's push for this glance, eased so that it cannot turn a light car's motion round."""
+    along, across = hub_velocity(body, wheel, corner)
+    cos, sin = body.cos * wheel.cos - body.sin * wheel.sin, body.sin * wheel.cos + body.cos * wheel.sin
+    along -= cos * footing.current_x + sin * footing.current_y
+    across -= cos * footing.current_y - sin * footing.current_x
+    x, y = motion.wading_drag(footing, along, across)
+    stopping = WADING_SHARE * chassis.mass * reach(along, across, 0.0)
+    scale = min(stopping / (reach(x, y, 0.0) * span + TINY), 1.0)
+    effort.wading_x, effort.wading_y = x * scale, y * scale
+
+
+@law
+def plough(body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, step: float) -> None:
+    """One substep of the wall: a spring that holds a resting wheel, and gives way to a moving one."""
+    along, across = hub_velocity(body, wheel, corner)
+    window = step + chassis.damping_time
+    stiffness = WALL_STIFFNESS * corner.stiffness_x * window
+    x, y = wheel.wall_x - stiffness * along, wheel.wall_y - stiffness * across
+    scale = tread.within(x, y, effort.wall_x, effort.wall_y)
+    x, y = x * scale, y * scale
+    wheel.wall_x, wheel.wall_y = between(wheel.wall_x, x, step / window), between(wheel.wall_y, y, step / window)
+    x, y = x + effort.wading_x, y + effort.wading_y
+    wheel.drag = reach(x, y, 0.0)
+    push_body(work, wheel, corner, x, y)

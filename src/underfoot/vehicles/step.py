@@ -1,0 +1,139 @@
+"""One step of many cars.
+
+A step is cut into equal *glances*, each of which reads the ground once, and those into equal substeps.
+Both counts follow from the step's length and the car's own spec, so no car depends on another.
+Every loop over lanes in this file is vector code; the look-ups of `survey` are not.
+"""
+
+import math
+
+from underfoot.core.checks import Floats, Ints
+from underfoot.core.jit import kernel, law, stage
+from underfoot.core.records import LANES, Records, lane
+from underfoot.laws.footing import Footing
+from underfoot.vehicles import body as motion
+from underfoot.vehicles import drivetrain, pits, survey, weight
+from underfoot.vehicles.state import Body, Chassis, Corner, Effort, Wheel, Work
+from underfoot.vehicles.wheels import roll, take_grip
+
+LONGEST_GLANCE = 0.02  # s
+
+
+class Job:
+    """Lanes of one block that take the same substeps."""
+
+    block: int
+    specs: int  # the block of their specs
+    first: int
+    last: int
+    substep: float  # s, at the longest
+
+
+@law
+def pieces(span: float, longest: float) -> int:
+    return math.ceil(span / longest * (1.0 - 1e-9))
+
+
+@stage
+def _load(body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, first: int, last: int) -> None:
+    for i in range(first, last):
+        weight.weigh(lane(body, i), lane(chassis, i), lane(work, i))
+        drivetrain.run_engine(lane(body, i), lane(chassis, i), lane(work, i))
+    for w in range(len(wheels)):
+        wheel, corner = wheels[w], corners[w]
+        for i in range(first, last):
+            weight.shift_load(lane(body, i), lane(wheel, i), lane(corner, i), lane(work, i))
+            drivetrain.steer(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i))
+    for w in range(len(wheels)):
+        wheel, corner = wheels[w], corners[w]
+        for i in range(first, last):
+            weight.lift_wheel(lane(wheel, i), lane(corner, i), lane(work, i))
+
+
+@stage
+def _settle(
+    body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, span: float,
+    first: int, last: int,
+) -> None:  # fmt: skip
+    for i in range(first, last):
+        weight.settle_load(lane(body, i), lane(wheel, i), lane(work, i))
+        drivetrain.couple(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), span)
+
+
+@stage
+def _brace(
+    body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, footing: Footing,
+    span: float, drags: bool, first: int, last: int,
+) -> None:  # fmt: skip
+    for i in range(first, last):
+        b, w, c, e = lane(body, i), lane(wheel, i), lane(corner, i), lane(effort, i)
+        peak_slip = take_grip(b, w, c, lane(footing, i), e, span)
+        drivetrain.apply_torques(b, lane(chassis, i), w, c, lane(work, i), e, peak_slip)
+    for i in range(first, last if drags else first):
+        b, w, c, f, e = lane(body, i), lane(wheel, i), lane(corner, i), lane(footing, i), lane(effort, i)
+        pits.sink(b, w, c, f, e, span)
+        pits.wade(b, lane(chassis, i), w, c, f, e, span)
+
+
+@stage
+def _substep(
+    body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, efforts: Records, step: float,
+    drags: bool, first: int, last: int,
+) -> None:  # fmt: skip
+    for w in range(len(wheels)):
+        wheel, corner, effort = wheels[w], corners[w], efforts[w]
+        for i in range(first, last):
+            roll(lane(body, i), lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), step)
+        for i in range(first, last if drags else first):
+            b, c = lane(body, i), lane(chassis, i)
+            pits.plough(b, c, lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), step)
+    for i in range(first, last):
+        motion.move(lane(body, i), lane(chassis, i), lane(work, i), step)
+
+
+@kernel("the car model")
+def step(
+    jobs: Records,
+    works: Records,
+    efforts: Records,
+    footings: Records,
+    bodies: Records,
+    all_wheels: Records,
+    all_chassis: Records,
+    all_corners: Records,
+    all_links: Ints,
+    ratios: Floats,
+    sites: Records,
+    starts: Ints,
+    rows: Records,
+    controls: Floats,
+    dt: float,
+) -> None:
+    """Advance by `dt`. With a `dt` of zero, only read the ground and set the loads."""
+    work, glances = works[0], max(pieces(dt, LONGEST_GLANCE), 1)
+    span = dt / glances
+    for job in jobs:
+        body, wheels, first, last = bodies[job.block], all_wheels[job.block], job.first, job.last
+        chassis, corners, links = all_chassis[job.specs], all_corners[job.specs], all_links[job.block * LANES :]
+        substeps = pieces(span, job.substep)
+        substep = span / max(substeps, 1)
+        survey.take_controls(work, links, controls, first, last)
+        for _ in range(glances):
+            for i in range(first, last):
+                drivetrain.clear(lane(work, i))
+                motion.meet_air(lane(body, i), lane(chassis, i), lane(work, i), substep)
+            for w in range(len(wheels)):
+                wheel, corner = wheels[w], corners[w]
+                for i in range(first, last):
+                    drivetrain.sense_spin(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i))
+            survey.read_slope_and_shift(body, chassis, corners, work, links, ratios, sites, first, last)
+            _load(body, chassis, wheels, corners, work, first, last)
+            for w in range(len(wheels)):
+                _settle(body, chassis, wheels[w], corners[w], work, efforts[w], span, first, last)
+            drags = survey.read_ground(body, wheels, corners, efforts, footings, links, sites, starts, rows, first, last)
+            for w in range(len(wheels)):
+                _brace(body, chassis, wheels[w], corners[w], work, efforts[w], footings[w], span, drags, first, last)
+            for _ in range(substeps):
+                _substep(body, chassis, wheels, corners, work, efforts, substep, drags, first, last)
+            for i in range(first, last):
+                motion.finish(lane(body, i), lane(chassis, i), lane(work, i), span)
