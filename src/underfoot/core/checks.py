@@ -30,6 +30,17 @@ def number(
     return result
 
 
+def gradient(name: str, value: Any) -> float:
+    """Rise over run, from a share (0.08 or "8%") or from an angle with its unit ("5deg")."""
+    if isinstance(value, str) and value.strip()[-1:] not in "0123456789.%":
+        steepest = math.atan(limits.SLOPE)
+        return math.tan(number(name, value, -steepest, steepest, "angle"))
+    rise = number(name, value, -limits.SLOPE, limits.SLOPE)
+    if abs(rise) > 1 and "%" not in str(value):
+        raise InputError(f"{name} is {shown(value)}, which is ambiguous; write {rise:g}% or {rise:g}deg.")
+    return rise
+
+
 def whole(name: str, value: Any, low: int, high: int) -> int:
     """A whole number from `low` to `high`."""
     if isinstance(value, str) and value.strip().isdecimal() and len(value) < 30:

@@ -5,6 +5,7 @@ import os
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,6 +13,8 @@ from underfoot.core import limits
 from underfoot.core.errors import InputError, shown
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+_READ: ContextVar[list[Path] | None] = ContextVar("read", default=None)
 
 
 def as_path(path: object) -> Path:
@@ -35,6 +38,8 @@ def read_bytes(path: PathLike) -> bytes:
             raise InputError(f"{path}: this is not a file.")
         if size > limits.FILE_BYTES:
             raise InputError(f"{path}: it has {size >> 20} MB; the limit is {limits.FILE_BYTES >> 20} MB.")
+        if (read := _READ.get()) is not None:
+            read.append(file)
         return file.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot read it: {error.strerror}.") from None
@@ -53,9 +58,20 @@ def read_text(path: PathLike) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def spare_inputs(outputs: Iterable[Path], inputs: Iterable[PathLike]) -> None:
+@contextmanager
+def noting_reads() -> Iterator[list[Path]]:
+    """Give a list that every file read inside is added to, however it was referred to."""
+    read: list[Path] = []
+    token = _READ.set(read)
+    try:
+        yield read
+    finally:
+        _READ.reset(token)
+
+
+def spare_inputs(outputs: Iterable[Path]) -> None:
     """Refuse to write over a file that was read."""
-    read = [each for each in inputs if is_file(each)]
+    read = list(filter(is_file, _READ.get() or []))
     for output in filter(is_file, outputs):
         if any(output.samefile(each) for each in read):
             raise InputError(f"{output} is an input and would be overwritten; write somewhere else.")

@@ -121,7 +121,7 @@ class Batch:
         """A copy of one field of some blocks, with a row a car."""
         field = source[name]
         if cars is None and self.seating.is_in_order and len(source) == len(self.bodies):
-            return np.array(np.moveaxis(field, -1, 1), order="C").reshape(-1, *field.shape[1:-1])[: self.count]
+            return np.array(field.swapaxes(1, -1), order="C").reshape(-1, *field.shape[1:-1])[: self.count]
         block, lane = np.divmod(self.seating.slots if cars is None else self.seating.slots[cars], LANES)
         return field[block % len(source), ..., lane]
 

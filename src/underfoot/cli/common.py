@@ -1,0 +1,68 @@
+"""What the commands share: options, JSON and progress."""
+
+import json
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+from rich.console import Console
+from rich.progress import Progress
+
+from underfoot.catalogue.files import load_materials
+from underfoot.catalogue.lookup import Known
+from underfoot.core import files
+from underfoot.core.errors import InputError
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the results as JSON, in SI units.")]
+Folder = Annotated[Path, typer.Option("--out", help="The folder to write to.")]
+MaterialsFile = Annotated[Path | None, typer.Option("--materials", help="A TOML file of your own materials.")]
+VehicleName = Annotated[str | None, typer.Option("--vehicle", help="A preset, or a vehicle's TOML file.")]
+TyreName = Annotated[str | None, typer.Option("--tyre", "--tire", help="A type, a size or a .tir file.")]
+Pressure = Annotated[str | None, typer.Option(help="The tyres' pressure, such as 2.2bar.")]
+
+
+def own_materials(path: Path | None) -> Known:
+    return load_materials(path) if path else {}
+
+
+def stated(**options: Any) -> dict[str, Any]:
+    """The options that were given."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def outputs(folder: Path, *names: str) -> list[Path]:
+    """Where to write, checked before the work is done. No file that has been read may be among them."""
+    paths = [files.as_path(folder) / name for name in names]
+    if blocker := next((each for each in paths[0].parents if files.is_file(each)), None):
+        raise InputError(f"{blocker} is a file; give --out a folder.")
+    files.spare_inputs(paths)
+    return paths
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if isinstance(value, int | None) else str(value)
+
+
+def report(as_json: bool, figures: Any, text: str) -> None:
+    print(json.dumps(_plain(figures), indent=2) if as_json else text)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[float], None]]:
+    """Give a function that shows the share done, on a terminal only."""
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(doing, total=1)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,49 @@
+"""The `underfoot` command."""
+
+import io
+import sys
+
+import typer
+
+import underfoot
+from underfoot.cli import run, stop
+from underfoot.core import files
+from underfoot.core.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in (run.run, stop.stop):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"underfoot {underfoot.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, is_eager=True, help="Show the version."),
+) -> None:
+    """Ground-contact physics: grip, drag, sinkage and bounce for any pair of materials, and cars on top.
+
+    Example: underfoot stop --speed 100km/h --on "wet asphalt"
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Bad input prints its message alone, and exits with 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        with files.noting_reads():
+            app(arguments, prog_name="underfoot")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

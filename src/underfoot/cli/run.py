@@ -1,0 +1,85 @@
+"""`underfoot run`."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from underfoot.cli import common
+from underfoot.cli.common import AsJson, Folder, MaterialsFile, Pressure, TyreName, VehicleName, stated
+from underfoot.core.tables import write_table
+from underfoot.studies.scene import load_scene
+from underfoot.vehicles import lookup
+
+if TYPE_CHECKING:
+    from underfoot.studies.run import Result
+
+
+def run(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="[SCENE | TRACK | MAP]", help="A file, or a bundled scene: rally, beach, ice-road, snowfield."
+        ),
+    ] = "rally",
+    out: Folder = Path("out"),
+    vehicle: VehicleName = None,
+    tyre: TyreName = None,
+    pressure: Pressure = None,
+    road: Annotated[str | None, typer.Option(help="A track's surface. [default: asphalt]")] = None,
+    verge: Annotated[str | None, typer.Option(help="The surface beside a track. [default: grass]")] = None,
+    width: Annotated[str | None, typer.Option(help="A track's width, in place of its file's.")] = None,
+    laps: Annotated[int | None, typer.Option(help="How many. [default: 1]")] = None,
+    pace: Annotated[str | None, typer.Option(help="The share of the grip that the driver uses. [default: 0.75]")] = None,
+    duration: Annotated[str | None, typer.Option(help="Stop after this long, such as 30s.")] = None,
+    materials: MaterialsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Drive a scene or a track, and write telemetry.csv and report.png.
+
+    Example: underfoot run Norisring.csv --vehicle sports --road "wet asphalt" --out wet-lap
+    """
+    from underfoot.pictures.report import draw_report
+    from underfoot.studies.run import run as run_scene
+
+    scene = load_scene(source, road=road, verge=verge, width=width, materials=common.own_materials(materials) or None)
+    entrants = [
+        (lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)), orders.replace(**stated(pace=pace)))
+        for spec, orders in scene.entrants
+    ]
+    scene = replace(scene, entrants=entrants, timing=scene.timing.replace(**stated(laps=laps, duration=duration)))
+    table_path, picture_path = common.outputs(out, "telemetry.csv", "report.png")
+    with common.progress("driving") as show:
+        results, telemetry = run_scene(scene, show)
+    write_table(telemetry, table_path)
+    draw_report(picture_path, scene.timing.name, scene.ground, telemetry)
+    figures = {
+        "scene": scene.timing.name,
+        "lap_time": min((time for result in results for time in result.lap_times), default=None),
+        "vehicles": [asdict(result) for result in results],
+        "telemetry": table_path,
+        "report": picture_path,
+    }
+    lines = [scene.timing.name, *map(_summary, results), f"Wrote {table_path} and {picture_path}"]
+    common.report(as_json, figures, "\n".join(lines))
+
+
+def _clock(seconds: float) -> str:
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+def _summary(result: "Result") -> str:
+    laps = ", ".join(map(_clock, result.lap_times))
+    headline = f"lap time {laps}" if laps else f"{result.outcome} after {result.time:.1f} s"
+    notes = [
+        f"{result.distance:,.0f} m at a mean of {result.distance / result.time * 3.6:.0f} km/h",
+        f"top speed {result.top_speed * 3.6:.0f} km/h",
+        f"off the road for {result.off_road_time:.1f} s" if result.off_road_time else "",
+        f"sank {result.deepest_sinkage * 1000:,.0f} mm" if result.deepest_sinkage > 0.005 else "",
+        "broke through" if result.broke_through else "",
+        "would have tipped over" if result.tipped else "",
+        "stuck" if result.stuck else "",
+    ]
+    return f"  {result.vehicle}: {headline}\n    {', '.join(filter(None, notes))}"

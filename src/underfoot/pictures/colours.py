@@ -1,0 +1,31 @@
+"""What a surface looks like from above."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from underfoot.catalogue.material import Material
+from underfoot.core.checks import Floats
+from underfoot.surfaces.surface import Surface
+
+# The depth (m) at which a layer hides half of what it can. Thin films show more than they would in life.
+HALF_HIDDEN = {"solid": 5e-4, "loose": 3e-3, "liquid": 4e-3}
+THINNEST_SHOWS = 0.22
+
+
+def _rgb(material: Material) -> Floats:
+    return np.frombuffer(bytes.fromhex(material.colour[1:]), np.uint8) / 255
+
+
+@lru_cache(maxsize=4096)
+def colour_of(surface: Surface) -> Floats:
+    """Red, green and blue, from 0 to 1."""
+    if surface.numbers:
+        slippery = np.exp(-3 * surface.numbers.friction)
+        return np.array([0.3, 0.31, 0.33]) + slippery * np.array([0.45, 0.55, 0.6])
+    colour = _rgb(surface.base)
+    for material, depth in surface.layers:
+        hidden = max(depth / (depth + HALF_HIDDEN[material.kind]), THINNEST_SHOWS)
+        opaque = 0.55 + 0.45 * depth / (depth + 0.3) if material.kind == "liquid" else 0.88 + 0.12 * depth / (depth + 0.1)
+        colour = colour + hidden * opaque * (_rgb(material) - colour)
+    return colour

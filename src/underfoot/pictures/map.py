@@ -1,0 +1,62 @@
+"""A ground seen from above, with its relief and its marks."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from underfoot.core.checks import Floats
+from underfoot.ground import marks
+from underfoot.ground.ground import Ground
+from underfoot.ground.layout import probe
+from underfoot.pictures.colours import colour_of
+
+PIXELS = 1500  # along the longer side
+MOST_IN_LEGEND = 16
+MARKS = {"rut": "#3b2a1a", "polish": "#1c8fd6", "broken": "#d1342f"}
+
+
+def frame(ground: Ground, points: Floats) -> Floats:
+    """The corners of a view of some points, and of the ground's features if those are not far larger."""
+    low, high = points.min(0), points.max(0)
+    if (bounds := ground.bounds) and np.ptp(np.reshape(bounds, (2, 2)), axis=0).max() < 30 * (high - low).max():
+        drawn = [ring for polygon in ground._plan.polygons for ring in polygon.rings]
+        shown = np.vstack([points, *drawn] if drawn and not ground._plan.regions.values.size else [points, bounds[:2], bounds[2:]])
+        low, high = shown.min(0), shown.max(0)
+    longer = max((high - low).max(), 10)
+    half = np.maximum((high - low) / 2, 0.12 * longer) + 0.04 * longer
+    return np.array([(low + high) / 2 - half, (low + high) / 2 + half])
+
+
+def draw_ground(axes: Axes, ground: Ground, corners: Floats) -> list[Patch]:
+    """Draw the surfaces, and give the entries for a legend."""
+    cell, layout = np.ptp(corners, axis=0).max() / PIXELS, ground._layout
+    x, y = (np.arange(low + cell / 2, high, cell) for low, high in corners.T)
+    found = probe(layout.site, 0, x[None], y[:, None], with_pits=False)
+    rise_y, rise_x = np.gradient(found.height, cell)
+    light = 1 + np.clip(0.9 * (rise_x - rise_y), -0.22, 0.22)  # the sun is in the north-west
+    colours = np.array([colour_of(surface) for surface in layout.surfaces], np.float32)
+    image = np.clip(colours[found.surface] * (light / np.median(light))[..., None], 0, 1)
+    axes.imshow(image, origin="lower", extent=tuple(corners.T.ravel()), interpolation="antialiased")
+    axes.set(xlabel="x (m)", ylabel="y (m)", xlim=corners[:, 0], ylim=corners[:, 1])
+    axes.grid(False)
+    counts = np.bincount(found.surface.ravel())
+    seen = dict.fromkeys(layout.surfaces[index] for index in np.argsort(-counts)[:MOST_IN_LEGEND] if counts[index])
+    legend = [Patch(facecolor=tuple(colour_of(each)), edgecolor="#888", label=_short(str(each))) for each in seen]
+    return legend + _draw_marks(axes, ground)
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 48 else text[:45] + "..."
+
+
+def _draw_marks(axes: Axes, ground: Ground) -> list[Patch]:
+    listed = ground._marks.listed()
+    x, y = marks.centres(listed)
+    strengths = {"rut": listed["rut"] / 0.05, "polish": listed["wear"] * 20, "broken": listed["broken_by"]}
+    legend = []
+    for name, strength in strengths.items():
+        if (shown := strength > 0.03).any():
+            alpha = np.clip(strength[shown], 0.25, 0.9)
+            axes.scatter(x[shown], y[shown], 1.6, MARKS[name], marker="s", alpha=alpha, linewidths=0)
+            legend.append(Patch(facecolor=MARKS[name], label=f"marks: {name}"))
+    return legend

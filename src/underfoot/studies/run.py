@@ -1,0 +1,115 @@
+"""Run a scene, and sum up how each vehicle did."""
+
+import bisect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from underfoot.core import limits
+from underfoot.core.errors import InputError
+from underfoot.studies.scene import Orders, Scene
+from underfoot.studies.telemetry import Recorder
+from underfoot.vehicles.car import Car
+from underfoot.vehicles.driver import Driver
+from underfoot.vehicles.vehicle import Vehicle
+
+RUN_OUT = 5.0  # s after the last timed control, where a scene has no duration
+PATIENCE = 10.0  # s without getting a wheelbase further, after which a driver gives up
+LONGEST_DRIVER_STEP = 0.05  # s
+
+
+@dataclass
+class Result:
+    vehicle: str
+    outcome: str = "ran to the end"
+    lap_times: list[float] = field(default_factory=list)  # s
+    time: float = 0.0
+    distance: float = 0.0
+    top_speed: float = 0.0
+    off_road_time: float = 0.0
+    deepest_sinkage: float = 0.0
+    stuck: bool = False
+    broke_through: bool = False
+    tipped: bool = False
+
+
+class _Entrant:
+    def __init__(self, name: str, spec: Vehicle, orders: Orders, scene: Scene) -> None:
+        placed = {key: getattr(orders, key) for key in ("x", "y", "heading", "speed")}
+        self.car = Car(spec, scene.ground, marks=scene.timing.marks, **placed)
+        self.result, self.recorder, self.is_running = Result(name), Recorder(self.car, name), True
+        self._orders, self._times = orders, [control.at for control in orders.control]
+        self._driver = None if orders.control else Driver(self.car, pace=orders.pace, top_speed=orders.top_speed)
+        track = scene.ground._plan.track
+        self._laps = scene.timing.laps if track and track.closed else 1
+        self._progress = self._driver.progress if self._driver else 0.0
+        self._start = self._progress if track and track.closed else 0.0
+        self._best = self._progress, 0.0
+        self.recorder.add(0.0, self._controls(0.0))
+
+    @property
+    def share_done(self) -> float:
+        return (self._progress - self._start) / (self._driver.length * self._laps) if self._driver else 0.0
+
+    def _controls(self, time: float) -> dict[str, float]:
+        if self._driver:
+            return self._driver.controls()
+        passed = bisect.bisect(self._times, time + 1e-9)
+        return {key: value for key, value in self._orders.control[passed - 1] if key != "at"} if passed else {}
+
+    def step(self, time: float, dt: float) -> None:
+        car, result = self.car, self.result
+        pieces = math.ceil(dt / LONGEST_DRIVER_STEP) if self._driver else 1
+        for _ in range(pieces):
+            controls = self._controls(time)
+            car.step(dt / pieces, **controls)
+        self.recorder.add(time + dt, controls)
+        result.time, result.distance, result.stuck = time + dt, car.distance, car.stuck
+        result.top_speed = max(result.top_speed, abs(car.speed))
+        result.deepest_sinkage = max(result.deepest_sinkage, float(car.wheels.sinkage.max()))
+        result.broke_through, result.tipped = result.broke_through or car.broken_through, result.tipped or car.tipping
+        if self._driver:
+            self._time_lap(self._driver, dt)
+
+    def _time_lap(self, driver: Driver, dt: float) -> None:
+        result, before, self._progress = self.result, self._progress, driver.progress
+        result.off_road_time += dt * (driver.margin < 0)
+        line = self._start + driver.length * (len(result.lap_times) + 1)
+        if self._progress >= line:
+            late = dt * min((self._progress - line) / max(self._progress - before, 1e-12), 1)
+            result.lap_times.append(result.time - late - sum(result.lap_times))
+        if self._progress > self._best[0] + self.car.spec.wheelbase:
+            self._best = self._progress, result.time
+        if len(result.lap_times) == self._laps:
+            self.is_running, result.outcome = False, "finished"
+        elif result.time > self._best[1] + PATIENCE:
+            self.is_running, result.outcome, result.stuck = False, "gave up", True
+
+
+def _names(scene: Scene) -> list[str]:
+    given = [spec.name for spec, _ in scene.entrants]
+    return [f"{name} {given[: i + 1].count(name)}" if given.count(name) > 1 else name for i, name in enumerate(given)]
+
+
+def run(scene: Scene, show_progress: Callable[[float], Any] = lambda share: None) -> tuple[list[Result], pd.DataFrame]:
+    """Each vehicle's result, and the telemetry of all. Marks stay on the scene's ground."""
+    timing, most_steps = scene.timing, limits.TELEMETRY_ROWS // len(scene.entrants)
+    timed_end = timing.duration or max((o.control[-1].at + RUN_OUT for _, o in scene.entrants if o.control), default=0)
+    if timed_end / timing.step > most_steps:
+        advice = "give a shorter duration or a longer step"
+        raise InputError(f"the telemetry would have more than {limits.TELEMETRY_ROWS:,} rows; {advice}.")
+    entrants = [_Entrant(name, *each, scene) for name, each in zip(_names(scene), scene.entrants, strict=True)]
+    for count in range(most_steps):
+        time = count * timing.step
+        left = timed_end - time
+        running = [e for e in entrants if e.is_running and (left > 1e-9 or (e._driver and not timing.duration))]
+        if not running:
+            break
+        for entrant in running:
+            entrant.step(time, min(timing.step, left) if timing.duration else timing.step)
+        if count % 60 == 0:
+            show_progress(max(time / timed_end if timed_end else 0, min(each.share_done for each in running)))
+    return [each.result for each in entrants], pd.concat([each.recorder.table() for each in entrants], ignore_index=True)

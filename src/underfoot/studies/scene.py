@@ -1,0 +1,154 @@
+"""A scene: a ground, and vehicles with a driver or with timed controls."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+from underfoot.catalogue import files as material_files
+from underfoot.catalogue.lookup import Known
+from underfoot.core import checks, files, limits, names, toml
+from underfoot.core.errors import InputError, shown
+from underfoot.core.files import PathLike
+from underfoot.core.spec import Spec, checked, measure, parts, spelt, text
+from underfoot.core.toml import under
+from underfoot.formats import grounds
+from underfoot.formats.map_table import MapTable
+from underfoot.ground.ground import Ground
+from underfoot.surfaces.text import surface
+from underfoot.vehicles import lookup
+from underfoot.vehicles.traffic import PLACING
+from underfoot.vehicles.vehicle import Vehicle
+
+VERSION = 1
+MOST_VEHICLES = 64
+NARROWEST_FOR_CARS = 3.0  # m of road, below which the track is taken for a model's
+_SCENES = Path(__file__).with_name("scenes")
+
+Pedal = Annotated[float, measure("number")]
+
+
+class Control(Spec):
+    """The controls from a time on. Those left out are 0."""
+
+    at: Annotated[float, measure("time", 0)] = 0.0
+    throttle: Pedal = 0.0
+    brake: Pedal = 0.0
+    steer: Pedal = 0.0
+    handbrake: Pedal = 0.0
+
+
+def _placed(name: str) -> Any:
+    limit, kind = PLACING[name]
+    return measure(kind, -limit, limit)
+
+
+class Orders(Spec):
+    """Where a vehicle starts, and how it is driven: by timed controls if there are any, else by the driver."""
+
+    x: Annotated[float | None, _placed("x")] = None
+    y: Annotated[float | None, _placed("y")] = None
+    heading: Annotated[float | None, _placed("heading")] = None
+    speed: Annotated[float, _placed("speed")] = 0.0
+    pace: Annotated[float, measure("number", 0.05, 1.5)] = 0.75
+    top_speed: Annotated[float | None, measure("speed", 0.1, limits.SPEED)] = None
+    control: Annotated[tuple[Control, ...], parts(Control)] = ()
+
+
+class Timing(Spec):
+    name: Annotated[str, checked(text)] = "scene"
+    duration: Annotated[float | None, measure("time", 1e-3, 1e6)] = None
+    step: Annotated[float, measure("time", 1e-4, limits.STEP)] = 1 / 60
+    laps: Annotated[int, checked(lambda name, value: checks.whole(name, value, 1, 1000))] = 1
+    marks: Annotated[bool, checked(checks.flag)] = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    timing: Timing
+    ground: Ground
+    entrants: list[tuple[Vehicle, Orders]]
+    known: Known = field(default_factory=dict)  # the scene's own materials
+
+
+def bundled() -> dict[str, Path]:
+    return grounds.bundled(_SCENES)
+
+
+def load_scene(source: PathLike, **map_options: Any) -> Scene:
+    """A scene from its file or bundled name. A track or a map makes a scene with one vehicle."""
+    path = grounds.locate("scene", source, bundled())
+    if path.suffix.casefold() == ".toml":
+        with toml.document(path, VERSION) as table:
+            if any(names.find(key, ["ground", "vehicle", "vehicles"]) for key in table):
+                if stated := [key for key, value in map_options.items() if value is not None]:
+                    raise InputError(f"{stated[0]} is for a track or a map; a scene states its own ground.")
+                return from_table(table, path.parent, path.stem)
+    ground = grounds.load_ground(path, **map_options)
+    return Scene(Timing(name=path.stem[:200]), ground, [_usual_entrant(ground)])
+
+
+def _usual_entrant(ground: Ground) -> tuple[Vehicle, Orders]:
+    track = ground._plan.track
+    if track is None:
+        return lookup.vehicle(), Orders(control=[{"throttle": 0.4}, {"at": 5, "brake": 1}])
+    return lookup.vehicle("rc" if (track.left + track.right).max() < NARROWEST_FOR_CARS else "hatchback"), Orders()
+
+
+def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
+    fields = spelt(table, ["ground", "materials", "vehicle", "vehicles", *Timing.model_fields])
+    with under("materials"):
+        known = _materials(fields.pop("materials", {}), folder)
+    with under("ground"):
+        ground = _ground(fields.pop("ground", "asphalt"), folder, known)
+    key = "vehicles" if "vehicle" not in fields and "vehicles" in fields else "vehicle"
+    given = fields.pop(key, None)
+    timing, listed = Timing(**{"name": name[:200]} | fields), given if isinstance(given, list) else [given]
+    if not 1 <= len(listed) <= MOST_VEHICLES:
+        raise InputError(f"there are {len(listed)} vehicles; give 1 to {MOST_VEHICLES}.")
+    entrants = []
+    for index, each in enumerate(listed):
+        with under(key, *[index] * (listed is given)):
+            entrants.append(_usual_entrant(ground) if each is None else _entrant(each, folder, ground))
+    return Scene(timing, ground, entrants, known)
+
+
+def _materials(given: Any, folder: Path) -> Known:
+    if isinstance(given, dict):
+        return material_files.from_tables(given, {})
+    return material_files.load_materials(folder / files.as_path(given))
+
+
+def _ground(given: Any, folder: Path, known: Known) -> Ground:
+    if isinstance(given, dict):
+        return MapTable(**given).ground(folder, known)
+    if not isinstance(given, str):
+        raise InputError(f"ground is {shown(given)}; give a surface, a map's name, a file, or a [ground] table.")
+    if names.find(given, grounds.bundled()):
+        return grounds.load_ground(given)
+    if Path(given).suffix[1:].isalpha():
+        return grounds.load_ground(folder / files.as_path(given), materials=known)
+    return Ground(surface(given, known))
+
+
+def _entrant(given: Any, folder: Path, ground: Ground) -> tuple[Vehicle, Orders]:
+    if isinstance(given, str):
+        given = {"file" if Path(given).suffix else "preset": given}
+    if not isinstance(given, dict):
+        raise InputError(f"a vehicle is {shown(given)}; give a preset's name, or a table under [[vehicle]].")
+    fields = spelt(given, ["preset", "file", "pressure", *Orders.model_fields, *Vehicle.model_fields])
+    orders = Orders(**{key: fields.pop(key) for key in Orders.model_fields if key in fields})
+    if any(later.at <= earlier.at for earlier, later in itertools.pairwise(orders.control)):
+        with under("control"):
+            raise InputError("each control's time has to be later than the one before.")
+    if not orders.control and ground.centre_line is None:
+        raise InputError("the ground has no centre line for the driver; give the vehicle a list of `control`.")
+    if "file" in fields and "preset" in fields:
+        raise InputError("give either a preset or a file.")
+    with under("file" if "file" in fields else "preset"):
+        if "file" in fields:
+            base = lookup.vehicle(folder / files.as_path(fields.pop("file")))
+        else:
+            base = lookup.vehicle(names.choose("preset", fields.pop("preset", "hatchback"), lookup.presets()))
+    return base.replace(**lookup.with_tyre_files(fields, folder)), orders
