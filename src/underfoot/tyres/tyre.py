@@ -37,7 +37,7 @@ class Tyre(Spec):
         pressure: inflation, above the atmosphere's.
         tread_depth, lugs: the tread drains water; lugs, from 0 to 1, key into loose ground.
         rated_load: the load at which the figures below hold. None estimates it from the size.
-        vertical_stiffness: in N/m. None estimates it from size and pressure.
+        vertical_stiffness: in N/m. None estimates it; either way it follows size and pressure.
     Rubber
         roughness, hold, static_factor, across_ratio, cross_point, bounce: as in `Material`.
         load_sensitivity: how fast grip per newton falls with load.
@@ -76,7 +76,16 @@ class Tyre(Spec):
         """A copy with some fields changed, or with another `size`."""
         changes = spelt(changes, ["size", *type(self).model_fields])
         changes = (dimensions(changes.pop("size")) if "size" in changes else {}) | changes
-        return super().replace(**{"stated": self.stated | (changes.keys() & FITMENT)} | changes)
+        result = super().replace(**{"stated": self.stated | (changes.keys() & FITMENT)} | changes)
+        if (
+            self.vertical_stiffness
+            and "vertical_stiffness" not in changes
+            and result._estimate != self._estimate
+        ):
+            return result.replace(
+                vertical_stiffness=self.vertical_stiffness * result._estimate / self._estimate
+            )
+        return result
 
     def fitted_like(self, stock: "Tyre") -> Self:
         """This tyre in the size and at the pressure of `stock`, as far as the user has not stated them."""
@@ -90,9 +99,13 @@ class Tyre(Spec):
         rubber = {"modulus": 5e6, "poisson": 0.49, "bends_at": 0, "hardening": 1}
         return Material(self.name, **{name: getattr(self, name) for name in shared}, **rubber)
 
-    @cached_property
+    @property
+    def _estimate(self) -> float:
+        return rhyne_stiffness(self.pressure, self.width, self.radius, self.aspect_ratio)
+
+    @property
     def _vertical(self) -> float:
-        return self.vertical_stiffness or rhyne_stiffness(self.pressure, self.width, self.radius, self.aspect_ratio)
+        return self.vertical_stiffness or self._estimate
 
     @property
     def shift_stiffness(self) -> tuple[float, float]:
@@ -102,7 +115,8 @@ class Tyre(Spec):
     @cached_property
     def _form(self) -> Records:
         figures = {name: value for name, value in self if name in Form.__annotations__} | {
-            "rated_load": self.rated_load or REFERENCE_LOAD * (self.width * self.radius / REFERENCE_SIZE) ** 1.5,
+            "rated_load": self.rated_load
+            or REFERENCE_LOAD * (self.width * self.radius / REFERENCE_SIZE) ** 1.5,
             "vertical_stiffness": self._vertical,
         }
         diameter = 2 * self.radius
@@ -112,4 +126,6 @@ class Tyre(Spec):
         return self.name
 
     def __repr__(self) -> str:
-        return f"tyre({self.name!r}, radius={self.radius:g}, width={self.width:g}, pressure={self.pressure:g})"
+        return (
+            f"tyre({self.name!r}, radius={self.radius:g}, width={self.width:g}, pressure={self.pressure:g})"
+        )

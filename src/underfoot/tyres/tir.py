@@ -1,0 +1,83 @@
+"""Reading a Magic Formula `.tir` file into numbers in SI units."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from underfoot.core import names
+from underfoot.core.constants import GRAVITY
+from underfoot.core.errors import InputError, at, shown
+from underfoot.core.files import PathLike, read_text
+from underfoot.core.units import UNITS
+
+_LENGTH, _FORCE, _PRESSURE = UNITS["length"], UNITS["force"], UNITS["pressure"]
+_WORDS: dict[str, dict[str, float]] = {
+    "LENGTH": _LENGTH | {"metre": 1, "millimetre": 1e-3, "centimetre": 1e-2, "kilometre": 1e3, "inch": _LENGTH["in"], "inches": _LENGTH["in"], "foot": _LENGTH["ft"], "feet": _LENGTH["ft"]},
+    "FORCE": _FORCE | {"newton": 1, "kilonewton": 1e3, "knewton": 1e3, "pound force": _FORCE["lbf"], "kg force": GRAVITY, "kilogram force": GRAVITY},
+    "ANGLE": UNITS["angle"] | {"radian": 1, "degree": UNITS["angle"]["deg"]},
+    "PRESSURE": _PRESSURE | {"pascal": 1, "kilopascal": 1e3},
+}  # fmt: skip
+_SECTION = re.compile(r"\[([^\]]*)\]")
+_ENTRY = re.compile(r"([A-Za-z_]\w*)\s*=(.*)")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eEdD][-+]?\d+)?")
+
+
+@dataclass(frozen=True)
+class TirFile:
+    path: PathLike
+    entries: dict[str, list[tuple[int, str]]]  # by key: each line that gives it a value, and that value
+    units: dict[str, float]
+
+    def place(self, key: str) -> str:
+        return f"{self.path}, line {self.entries[key][0][0]}" if key in self.entries else str(self.path)
+
+    def get(
+        self, key: str, default: float | None = None, scale: float = 1, low: float = -1e9, high: float = 1e9
+    ) -> float:
+        """A key's value times `scale`. One that is absent or blank is `default`, and needed if there is none."""
+        if key not in self.entries:
+            if default is None:
+                raise InputError(f"{self.path}: {key} is missing or blank; a Magic Formula tyre needs it.")
+            return default
+        values = set()
+        for line, text in self.entries[key]:
+            value = (
+                float(re.sub("[dD]", "e", text.replace(",", "."))) * scale
+                if _NUMBER.fullmatch(text)
+                else math.nan
+            )
+            values.add(value)
+            if not low <= value <= high:
+                wanted = f"a number from {low / scale:g} to {high / scale:g}"
+                raise InputError(f"{self.path}, line {line}: {key} is {shown(text)}; give {wanted}.")
+            if len(values) > 1:
+                raise InputError(
+                    f"{self.path}, line {line}: {key} was given another value earlier; keep one."
+                )
+        return value
+
+    def pressure(self, key: str) -> float:
+        """In Pa, or 0 if it is not given. With no unit stated, it is force over area, or else pascals."""
+        raw = self.get(key, 0, low=0)
+        implied = raw * self.units["FORCE"] / self.units["LENGTH"] ** 2
+        return raw * self.units["PRESSURE"] if "PRESSURE" in self.units else implied if implied < 1e7 else raw
+
+
+def read_tir(path: PathLike) -> TirFile:
+    entries: dict[str, list[tuple[int, str]]] = {}
+    units, section = {"LENGTH": 1.0, "FORCE": 1.0, "ANGLE": 1.0}, ""
+    for number, whole in enumerate(read_text(path).split("\n"), 1):
+        line = re.split(r"[$!]", whole, maxsplit=1)[0].strip()
+        if header := _SECTION.match(line):
+            section = header[1].strip().upper()
+        elif entry := _ENTRY.match(line):
+            key, value = entry[1].upper(), entry[2].strip().strip("'\"").strip()
+            if value and section != "UNITS":
+                entries.setdefault(key, []).append((number, value))
+            elif value and key in _WORDS:
+                with at(f"{path}, line {number}: {key}"):
+                    known = names.find(value.removesuffix("s"), _WORDS[key])
+                    units[key] = _WORDS[key][known or names.choose("unit", value, _WORDS[key])]
+        elif section.endswith(("COEFFICIENTS", "UNITS")) and line[:1].isalpha():
+            raise InputError(f"{path}, line {number}: cannot read {shown(line)}; write KEY = value.")
+    return TirFile(path, entries, units)
