@@ -56,5 +56,5 @@ def origin(name: str, field: str) -> str:
     figures = fitted()["materials"].get(name, {})
     published, source = _published(name)
     if field in figures:
-        return f"fitted; {figures['rows']} published figures involve {name}"
-    return f"published: {source}" if field in published else "assumed"
+        return f"fitted ({figures['rows']} published figure{'s' * (figures['rows'] > 1)} for {name})"
+    return f"published ({source})" if field in published else "assumed"

@@ -42,6 +42,7 @@ def from_tables(tables: Mapping[str, Any], known: lookup.Known) -> dict[str, Mat
 def as_toml(figures: Mapping[str, Mapping[str, str | float]], table: str = "") -> str:
     """Tables of figures, by material, as `load_materials` reads them."""
     return "".join(
-        f"\n[{table}{toml.literal(name)}]\n" + "".join(f"{key} = {toml.literal(value)}\n" for key, value in each.items())
+        f"\n[{table}{toml.literal(name)}]\n"
+        + "".join(f"{key} = {toml.literal(value)}\n" for key, value in each.items())
         for name, each in figures.items()
     )

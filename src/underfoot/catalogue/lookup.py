@@ -103,7 +103,11 @@ def unknown(name: str, known: Known, others: tuple[str, ...] = ()) -> InputError
     bare = [*known, *entries.materials()]
     word, rest = names.split_prefix(name, _words())
     last = names.find(name.rpartition(" ")[2], bare)
-    longer = [f"{word} {each}" for each in bare] if word and rest else [f"{each} {last}" for each in _words() if last]
+    longer = (
+        [f"{word} {each}" for each in bare]
+        if word and rest
+        else [f"{each} {last}" for each in _words() if last]
+    )
     return names.unknown("material", name, [*bare, *others, *longer])
 
 
@@ -116,13 +120,19 @@ def _qualified(base: Material, word: str) -> Material:
         base = base.replace(**undone)
     name, is_finish = f"{word} {base.name}", word in entries.finishes()
     if base.kind != ("solid" if is_finish else "loose"):
-        raise InputError(f"{base.name} is {base.kind}; only {'solids' if is_finish else 'soils'} can be {word}.")
+        raise InputError(
+            f"{base.name} is {base.kind}; only {'solids' if is_finish else 'soils'} can be {word}."
+        )
     if not is_finish:
         factor = entries.firmness_words()[word]
-        return base.replace(name=name, firmness=base.firmness * factor, rubble=base.rubble / math.sqrt(max(factor, 1)))
+        return base.replace(
+            name=name, firmness=base.firmness * factor, rubble=base.rubble / math.sqrt(max(factor, 1))
+        )
     figures = entries.finishes()[word]
     if base.thaw:
-        return base.replace(name=name, hold=base.hold * (figures["roughness"] / PLAIN_FINISH) ** FINISH_ON_ICE)
+        return base.replace(
+            name=name, hold=base.hold * (figures["roughness"] / PLAIN_FINISH) ** FINISH_ON_ICE
+        )
     return base.replace(name=name, **figures)
 
 

@@ -6,7 +6,7 @@ import sys
 import typer
 
 import underfoot
-from underfoot.cli import run, stop
+from underfoot.cli import contact, fit, lab, materials, run, stop
 from underfoot.core import files
 from underfoot.core.errors import InputError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (run.run, stop.stop):
+for command in (run.run, stop.stop, contact.contact, materials.materials, fit.fit, lab.lab):
     app.command()(command)
 
 
@@ -29,7 +29,9 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
-    version: bool = typer.Option(False, "--version", callback=_show_version, is_eager=True, help="Show the version."),
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
 ) -> None:
     """Ground-contact physics: grip, drag, sinkage and bounce for any pair of materials, and cars on top.
 

@@ -20,7 +20,8 @@ def run(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="[SCENE | TRACK | MAP]", help="A file, or a bundled scene: rally, beach, ice-road, snowfield."
+            metavar="[SCENE | TRACK | MAP]",
+            help="A file, or a bundled scene: rally, beach, ice-road, snowfield.",
         ),
     ] = "rally",
     out: Folder = Path("out"),
@@ -31,7 +32,9 @@ def run(
     verge: Annotated[str | None, typer.Option(help="The surface beside a track. [default: grass]")] = None,
     width: Annotated[str | None, typer.Option(help="A track's width, in place of its file's.")] = None,
     laps: Annotated[int | None, typer.Option(help="How many. [default: 1]")] = None,
-    pace: Annotated[str | None, typer.Option(help="The share of the grip that the driver uses. [default: 0.75]")] = None,
+    pace: Annotated[
+        str | None, typer.Option(help="The share of the grip that the driver uses. [default: 0.75]")
+    ] = None,
     duration: Annotated[str | None, typer.Option(help="Stop after this long, such as 30s.")] = None,
     materials: MaterialsFile = None,
     as_json: AsJson = False,
@@ -43,12 +46,19 @@ def run(
     from underfoot.pictures.report import draw_report
     from underfoot.studies.run import run as run_scene
 
-    scene = load_scene(source, road=road, verge=verge, width=width, materials=common.own_materials(materials) or None)
+    scene = load_scene(
+        source, road=road, verge=verge, width=width, materials=common.own_materials(materials) or None
+    )
     entrants = [
-        (lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)), orders.replace(**stated(pace=pace)))
+        (
+            lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)),
+            orders.replace(**stated(pace=pace)),
+        )
         for spec, orders in scene.entrants
     ]
-    scene = replace(scene, entrants=entrants, timing=scene.timing.replace(**stated(laps=laps, duration=duration)))
+    scene = replace(
+        scene, entrants=entrants, timing=scene.timing.replace(**stated(laps=laps, duration=duration))
+    )
     table_path, picture_path = common.outputs(out, "telemetry.csv", "report.png")
     with common.progress("driving") as show:
         results, telemetry = run_scene(scene, show)
@@ -61,7 +71,12 @@ def run(
         "telemetry": table_path,
         "report": picture_path,
     }
-    lines = [scene.timing.name, *map(_summary, results), f"Wrote {table_path} and {picture_path}"]
+    track = scene.ground._plan.track
+    lines = [
+        scene.timing.name,
+        *(_summary(each, bool(track and track.closed)) for each in results),
+        f"Wrote {table_path} and {picture_path}",
+    ]
     common.report(as_json, figures, "\n".join(lines))
 
 
@@ -70,9 +85,13 @@ def _clock(seconds: float) -> str:
     return f"{minutes}:{hundredths / 100:05.2f}"
 
 
-def _summary(result: "Result") -> str:
+def _summary(result: "Result", is_loop: bool) -> str:
     laps = ", ".join(map(_clock, result.lap_times))
-    headline = f"lap time {laps}" if laps else f"{result.outcome} after {result.time:.1f} s"
+    headline = (
+        f"{'lap time' if is_loop else 'time'} {laps}"
+        if laps
+        else f"{result.outcome} after {result.time:.1f} s"
+    )
     notes = [
         f"{result.distance:,.0f} m at a mean of {result.distance / result.time * 3.6:.0f} km/h",
         f"top speed {result.top_speed * 3.6:.0f} km/h",

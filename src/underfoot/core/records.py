@@ -62,7 +62,9 @@ def _mix(_context: Any, into: Any, low: Any, high: Any, share: Any) -> Any:
     def mix_fields(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         def field(which: int, name: str) -> Any:
             offset = (into, low, high)[which].offset(name)
-            return cgutils.get_record_member(builder, args[which], offset, context.get_data_type(types.float64))
+            return cgutils.get_record_member(
+                builder, args[which], offset, context.get_data_type(types.float64)
+            )
 
         starts = {name: builder.load(field(1, name)) for name in into.fields}
         rises = {name: builder.fsub(builder.load(field(2, name)), starts[name]) for name in into.fields}
@@ -80,7 +82,9 @@ def _borrowed(_context: Any, address: Any, size: Any, dtype: Any) -> Any:
         array = context.make_array(array_type)(context, builder)
         stride = context.get_constant(types.intp, context.get_abi_sizeof(context.get_data_type(dtype.dtype)))
         data = builder.inttoptr(args[0], array.data.type)
-        context.populate_array(array, data=data, shape=[args[1]], strides=[stride], itemsize=stride, meminfo=None)
+        context.populate_array(
+            array, data=data, shape=[args[1]], strides=[stride], itemsize=stride, meminfo=None
+        )
         return array._getvalue()
 
     return array_type(types.intp, types.intp, dtype), point_at

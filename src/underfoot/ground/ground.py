@@ -144,7 +144,9 @@ class Ground:
             raise InputError(f"swap is {shown(swap)}; give a mapping, such as {{'asphalt': 'wet asphalt'}}.")
         swaps = {as_surface(old): as_surface(new) for old, new in (swap or {}).items()}
         if absent := [old for old in swaps if old not in self._surfaces]:
-            raise InputError(f"this ground has no {absent[0]}; it has {', '.join(map(str, self.surfaces[:20]))}.")
+            raise InputError(
+                f"this ground has no {absent[0]}; it has {', '.join(map(str, self.surfaces[:20]))}."
+            )
         surfaces = tuple(swaps.get(each, each) for each in self._surfaces)
         return self._of(self.__getstate__()._replace(surfaces=surfaces))
 
@@ -180,7 +182,9 @@ class Ground:
         plan, surfaces = self._plan, self._surfaces + (surface,) * (surface not in self._surfaces)
         vertices = plan.vertices + sum(map(len, rings))
         if vertices > limits.VERTICES or len(surfaces) > limits.SURFACES:
-            raise InputError(f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most.")
+            raise InputError(
+                f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most."
+            )
         polygons = (*plan.polygons, Polygon(rings, surfaces.index(surface)))
         self._change(replace(plan, polygons=polygons, vertices=vertices), surfaces)
 

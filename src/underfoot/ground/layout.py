@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from underfoot.catalogue import lookup
+from underfoot.core import limits
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.records import Records, record
 from underfoot.ground import site
@@ -27,13 +28,17 @@ class Layout(NamedTuple):
 
 
 def _over_pit(surface: Surface) -> Surface:
-    """The same stack, with next to nothing left of the hard layers on top."""
-    layers = list(surface.layers)
-    crust = max((i for i, layer in enumerate(layers) if layer.material.kind == "solid"), default=-1)
-    while surface.pits and crust >= 0 and layers[crust].material.kind == "solid":
-        layers[crust] = Layer(layers[crust].material, layers[crust].depth * PIT_CRUST)
-        crust -= 1
-    return surface.rebuilt(surface.base, layers) if surface.pits else surface
+    """The same stack, with nearly all of its top crust turned into what lies under that."""
+    stack = [Layer(surface.base, 0), *surface.layers]
+    top = bottom = max((i for i, layer in enumerate(stack) if layer.material.kind == "solid"), default=0)
+    while bottom > 0 and stack[bottom].material.kind == "solid":
+        bottom -= 1
+    if not surface.pits or stack[bottom].material.kind == "solid":
+        return surface
+    thickness = sum(layer.depth for layer in stack[bottom + 1 : top + 1])
+    soft = Layer(stack[bottom].material, round(stack[bottom].depth + (1 - PIT_CRUST) * thickness, 9))
+    skin = Layer(stack[top].material, round(PIT_CRUST * thickness, 9))
+    return surface.rebuilt(surface.base, [*stack[1:bottom], soft, skin, *stack[top + 1 :]][-limits.LAYERS :])
 
 
 def _packed(surface: Surface) -> tuple[Surface, float]:
@@ -48,7 +53,7 @@ def _packed(surface: Surface) -> tuple[Surface, float]:
         layers.pop()
     if not layers and surface.base == top:
         return surface.rebuilt(packed, []), PACKED_AT * room
-    return surface.rebuilt(surface.base, [*layers, (packed, depth - room)]), PACKED_AT * room
+    return surface.rebuilt(surface.base, [*layers, (packed, round(depth - room, 9))]), PACKED_AT * room
 
 
 @lru_cache(maxsize=256)
@@ -72,7 +77,9 @@ def _variants(own: tuple[Surface, ...]) -> tuple[tuple[Surface, ...], Records]:
 def _raster(name: str, raster: Raster) -> dict[str, float]:
     rows, columns = raster.values.shape
     figures = {"x": raster.x, "y": raster.y, "pace": 1 / raster.cell, "rows": rows, "columns": columns}
-    return {f"{name}_{key}": value for key, value in figures.items()} | {f"{name}s": raster.values.ctypes.data}
+    return {f"{name}_{key}": value for key, value in figures.items()} | {
+        f"{name}s": raster.values.ctypes.data
+    }
 
 
 def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks) -> Layout:
@@ -83,7 +90,11 @@ def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks) -> Layout:
         | _raster("height", plan.heights)
         | {"slope_x": plan.slope[0], "slope_y": plan.slope[1], "tile_size": tiling.size}
         | {"edges": tiling.edges.ctypes.data, "variants": variants.ctypes.data}
-        | {"marks": marks.table.ctypes.data, "mark_slots": len(marks.table), "mark_count": marks.count.ctypes.data}
+        | {
+            "marks": marks.table.ctypes.data,
+            "mark_slots": len(marks.table),
+            "mark_count": marks.count.ctypes.data,
+        }
     )
     has_pits = any(surface.pits for surface in own)
     return Layout(record(site.Site, has_pits=has_pits, **fields), surfaces, (plan, tiling, variants, marks))
@@ -100,5 +111,7 @@ def probe(sites: Records, which: Ints | int, x: Floats, y: Floats, *, with_pits:
     """Look at points of any one shape, each on the site that `which` gives it."""
     chosen, xs, ys = (np.array(each, order="C") for each in np.broadcast_arrays(which, x, y))
     surfaces, out = np.empty(xs.size, np.int64), np.empty((3, xs.size))
-    site.probe(sites, chosen.ravel().astype(np.int64, copy=False), xs.ravel(), ys.ravel(), with_pits, surfaces, out)
+    site.probe(
+        sites, chosen.ravel().astype(np.int64, copy=False), xs.ravel(), ys.ravel(), with_pits, surfaces, out
+    )
     return Probed(surfaces.reshape(xs.shape), *out.reshape(3, *xs.shape))

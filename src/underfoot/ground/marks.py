@@ -66,8 +66,8 @@ class Marks:
 
     def listed(self) -> Records:
         """A copy of the marked cells, in the order of their keys."""
-        taken = self.table[self.table["key"] != 0]
-        return taken[np.argsort(taken["key"])]
+        taken: Records = self.table[self.table["key"] != 0]
+        return taken.take(np.argsort(taken["key"]))
 
     def has_room(self, room: int) -> bool:
         return bool(self.count[0] + room <= FULLEST * len(self.table))

@@ -35,7 +35,9 @@ def _indices(regions: NDArray[Any], codes: list[int]) -> NDArray[np.uint16]:
         part = regions[first : first + rows]
         places = np.searchsorted(known, part).clip(max=len(codes) - 1)
         if (strays := part[known[places] != part]).size:
-            raise InputError(f"regions holds {strays[0]}, which has no surface; the surfaces are {shown(codes)}.")
+            raise InputError(
+                f"regions holds {strays[0]}, which has no surface; the surfaces are {shown(codes)}."
+            )
         result[first : first + rows] = places + 1
     return result
 
@@ -56,7 +58,9 @@ def plan_of(
     if heights is not None:
         levels = checks.array("heights", _grid("heights", heights), -HIGHEST, HIGHEST, "length")
         if regions is not None and levels.shape != plan.regions.values.shape:
-            raise InputError(f"heights has the shape {levels.shape}; give that of regions, {plan.regions.values.shape}.")
+            raise InputError(
+                f"heights has the shape {levels.shape}; give that of regions, {plan.regions.values.shape}."
+            )
         plan = replace(plan, heights=Raster(np.array(levels, order="C"), *place))
     left, bottom, right, top = plan.bounds or (x, y, x, y)
     beyond = next(iter(coded.values())) if outside is None else surface(outside)

@@ -60,7 +60,9 @@ def in_direction(along: float, across: float, cos: float, sin: float, bulge: flo
     """The radius of the friction ellipse in a direction, given by its cosine and sine.
 
     >>> round(in_direction(0.05, 0.8, 0, 1, 0), 12), in_direction(0, 0, 1, 0, 0)
-    (0.8, 0)
+    (0.8, 0.0)
     """
     length = max(along, FRICTION_FLOOR)
-    return min(length / reach(cos, sin * length / max(across, FRICTION_FLOOR), bulge), max(along, across))
+    return min(
+        length / reach(cos, sin * length / max(across, FRICTION_FLOOR), bulge), 2.0 * max(along, across)
+    )

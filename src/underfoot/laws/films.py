@@ -12,6 +12,7 @@ TREAD_DRAINAGE = 0.45  # of the tread's depth, as a film that it can carry off
 TEXTURE_DRAINAGE = 0.8
 WET_FADE = 0.012  # s/m, of sliding grip on the reference texture
 REFERENCE_TEXTURE = 0.8e-3  # m
+WETTED_TEXTURE = 1e-3  # m; coarser stones stand out of a film, but their tops are wet all the same
 FINEST_TEXTURE = 2e-5  # m; nothing drains worse than this
 
 

@@ -15,7 +15,7 @@ from underfoot.laws.seat import LIGHTEST, Seat, chord, seat
 from underfoot.laws.skin import Skin, skin
 
 RUBBLE_FROUDE = 8.0  # of sqrt(g * grain size): the speed at which grains start to roll
-BREAKING_WORK = 0.1  # of the pressure times the thickness, lost in breaking a layer
+BREAKING_WORK = 0.4  # of the pressure times the thickness, lost in breaking a layer
 SOIL_GIVE = 0.5  # of Janosi's initial slip; his own figure is for a patch that starts unloaded
 
 
@@ -51,7 +51,9 @@ class Footing:
 def _ideal_grip(into: Footing, setting: Setting) -> None:
     into.sliding, into.peak = setting.friction, setting.static_friction
     into.sliding_across = setting.across
-    into.peak_across = setting.across * (setting.static_friction / setting.friction if setting.friction else 1.0)
+    into.peak_across = setting.across * (
+        setting.static_friction / setting.friction if setting.friction else 1.0
+    )
     into.rolling_roughness, into.flexing = setting.rolling_resistance, 0.0
 
 
@@ -59,10 +61,15 @@ def _ideal_grip(into: Footing, setting: Setting) -> None:
 def _grip(into: Footing, form: Form, matter: Matter, at: Seat, met: Skin, load: float) -> None:
     grounded = 1.0 - at.buoyancy / load
     into.sliding, into.peak = met.sliding * grounded, met.peak * grounded
-    into.sliding_across, into.peak_across = into.sliding * matter.across_ratio, into.peak * matter.across_ratio
+    into.sliding_across, into.peak_across = (
+        into.sliding * matter.across_ratio,
+        into.peak * matter.across_ratio,
+    )
     texture = matter.texture_depth + met.texture_depth
     into.rolling_roughness = into.sliding * friction.rolling_share(texture, 0.5 * form.height)
-    into.flexing = flexing(form, matter, at.touch) * grounded * at.flat_load / max(load - at.buoyancy, LIGHTEST)
+    into.flexing = (
+        flexing(form, matter, at.touch) * grounded * at.flat_load / max(load - at.buoyancy, LIGHTEST)
+    )
 
 
 @law
@@ -96,7 +103,9 @@ def _water(into: Footing, form: Form, setting: Setting, at: Seat, met: Skin, loa
     if at.water > 0.0:
         pressure = form.pressure if form.kind == TYRE else load / at.area
         into.wet_fade = films.wet_fade(met.wetness, met.texture_depth)
-        into.planing_pace = films.planing_pace(met.film, at.density, pressure, form.tread_depth, met.texture_depth)
+        into.planing_pace = films.planing_pace(
+            met.film, at.density, pressure, form.tread_depth, met.texture_depth
+        )
         into.wading = fluid.form_drag(form, at.density, fluid.front_area(form, at.water))
         into.wading_across = fluid.form_drag(form, at.density, fluid.side_area(form, at.water))
 

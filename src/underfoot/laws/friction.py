@@ -11,6 +11,9 @@ FROST_SCALE = 10.0  # K over which ice firms up
 ROLLING_FLOOR = 0.003  # of sliding friction, left in rolling on a smooth floor
 ROLLING_PER_TEXTURE = 0.6  # of sliding friction, for each unit of texture depth over radius
 ROLLING_CEILING = 0.3
+FULL_TREAD = 0.025  # of the radius: 8 mm on a car
+BALD_LOSS = 0.45  # of hold on snow, with no tread
+SNOW_TEXTURE = 1e-3  # m
 HEAVIEST_SENSED = 4.0  # rated loads, beyond which a tyre's figures stop falling
 
 
@@ -45,6 +48,13 @@ def frost_factor(thaw: float, temperature: float) -> float:
 def load_factor(sensitivity: float, load: float, rated_load: float) -> float:
     """What load does to a tyre's grip or stiffness per newton: 1 at the rated load."""
     return 1.0 / (1.0 + sensitivity * (min(load / rated_load, HEAVIEST_SENSED) - 1.0))
+
+
+@law
+def tread_factor(tread_depth: float, radius: float, texture_depth: float) -> float:
+    """What a worn tread does to `hold` on snow, which it bites into. Smooth ice gives it little to bite."""
+    worn = max(1.0 - tread_depth / (FULL_TREAD * radius), 0.0)
+    return 1.0 - BALD_LOSS * worn * min(texture_depth / SNOW_TEXTURE, 1.0)
 
 
 @law

@@ -33,7 +33,8 @@ def pit_drag(footing: Footing, depth: float, locked: float, radius: float) -> tu
     Pushing through never costs more than climbing out.
     """
     deeper = depth / (footing.sinkage + TINY)
-    along = (footing.compaction + locked * footing.bulldozing) * deeper
+    pushing = max(locked, smoothstep(2.0 * depth / radius - 1.0))  # sunk to its axle, a wheel is a wall too
+    along = (footing.compaction + pushing * footing.bulldozing) * deeper
     across = (footing.compaction + footing.side_wall) * deeper
     most = soil.climb(depth, radius)
     return min(along, most), min(across, most)

@@ -13,7 +13,7 @@ from underfoot.laws.patch import Patch, compliance, hysteresis, patch
 
 LIGHTEST = 1e-9  # N; stands in for no load
 SKIN = 5e-3  # m of a solid layer that gives half of the floor's compliance
-SHEET_FLEX = 0.1  # of its thickness, by which a sheet can sag without breaking
+SHEET_FLEX, SHEET_SAG = 0.1, 0.03  # of its thickness and of the object's breadth, by which a sheet can sag
 
 
 class Pit(NamedTuple):
@@ -163,7 +163,7 @@ def _sheet_breaks(form: Form, stack: Records, floor: int, load: float, pressure:
     sag = _pit(stack, under, bed, pressure / (1.0 + thickness / breadth) ** 2, breadth).depth
     sag += _liquid(stack, under, bed)[0]
     shared = form.company if stack[under].phase == LIQUID else 1.0
-    return sag > SHEET_FLEX * thickness and load * shared > root * root
+    return sag > SHEET_FLEX * thickness + SHEET_SAG * breadth and load * shared > root * root
 
 
 @law
@@ -197,7 +197,9 @@ def seat(form: Form, matter: Matter, stack: Records, load: float, is_simple: boo
             area = touch.area + _wall_area(form, pit.depth)
         pressure = bed_load / area
         is_crushed = pressure > stack[floor].cracks_at
-        if floor == len(stack) - 1 or not (is_crushed or _sheet_breaks(form, stack, floor, bed_load, pressure)):
+        if floor == len(stack) - 1 or not (
+            is_crushed or _sheet_breaks(form, stack, floor, bed_load, pressure)
+        ):
             break
         broken += stack[floor].depth
         floor = _next_solid(stack, floor + 1)

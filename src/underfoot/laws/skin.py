@@ -45,10 +45,14 @@ def _blend(low: Skin, top: Skin, cover: float) -> Skin:
 
 
 @law
-def _dry(matter: Matter, layer: Matter, temperature: float, scale: float) -> Skin:
+def _dry(form: Form, matter: Matter, layer: Matter, temperature: float, scale: float) -> Skin:
     hold = layer.hold * friction.frost_factor(layer.thaw, temperature)
+    if form.kind == TYRE and layer.thaw > 0.0:
+        hold *= friction.tread_factor(form.tread_depth, 0.5 * form.height, layer.texture_depth)
     nominal = friction.pair_friction(matter.roughness, matter.hold, layer.roughness, hold)
-    wear = friction.wear_factor(matter.worn_grip, matter.wear) * friction.wear_factor(layer.worn_grip, layer.wear)
+    wear = friction.wear_factor(matter.worn_grip, matter.wear) * friction.wear_factor(
+        layer.worn_grip, layer.wear
+    )
     sliding = (nominal if layer.measured < 0.0 else layer.measured) * wear * scale
     share = matter.roughness / (matter.roughness + layer.roughness + TINY)
     peak = sliding * (matter.static_factor * layer.static_factor)
@@ -89,11 +93,14 @@ def _wet(low: Skin, own: Skin, layer: Matter) -> Skin:
 def skin(form: Form, matter: Matter, stack: Records, temperature: float, at: Seat, load: float) -> Skin:
     """The grip at low speed, under a `load` above zero."""
     scale = friction.load_factor(form.load_sensitivity, load, form.rated_load) if form.kind == TYRE else 1.0
-    result = _dry(matter, stack[len(stack) - 1], temperature, scale)
+    result = _dry(form, matter, stack[len(stack) - 1], temperature, scale)
     for index in range(len(stack) - 2, -1, -1):
         layer = stack[index]
-        own = _dry(matter, layer, temperature, scale)
-        cover = films.cover(layer.depth, layer.film_scale, result.texture_depth)
+        own = _dry(form, matter, layer, temperature, scale)
+        texture = (
+            min(result.texture_depth, films.WETTED_TEXTURE) if layer.phase == LIQUID else result.texture_depth
+        )
+        cover = films.cover(layer.depth, layer.film_scale, texture)
         if layer.phase == LOOSE:
             own = _loose(result, own, layer, form, load / at.area, at.pit.depth)
         elif layer.phase == LIQUID:

@@ -1,5 +1,6 @@
 """What a surface looks like from above."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
@@ -21,11 +22,15 @@ def _rgb(material: Material) -> Floats:
 def colour_of(surface: Surface) -> Floats:
     """Red, green and blue, from 0 to 1."""
     if surface.numbers:
-        slippery = np.exp(-3 * surface.numbers.friction)
+        slippery = math.exp(-3 * surface.numbers.friction)
         return np.array([0.3, 0.31, 0.33]) + slippery * np.array([0.45, 0.55, 0.6])
     colour = _rgb(surface.base)
     for material, depth in surface.layers:
         hidden = max(depth / (depth + HALF_HIDDEN[material.kind]), THINNEST_SHOWS)
-        opaque = 0.55 + 0.45 * depth / (depth + 0.3) if material.kind == "liquid" else 0.88 + 0.12 * depth / (depth + 0.1)
+        opaque = (
+            0.55 + 0.45 * depth / (depth + 0.3)
+            if material.kind == "liquid"
+            else 0.88 + 0.12 * depth / (depth + 0.1)
+        )
         colour = colour + hidden * opaque * (_rgb(material) - colour)
     return colour

@@ -34,5 +34,9 @@ def drawing(path: Path, width: float, height: float) -> Iterator[Figure]:
         filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((width, height), dpi=110, layout="constrained")
         yield figure
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            if axis.get_scale() == "log":
+                axis.set_major_formatter("{x:g}")
+                axis.set_minor_formatter("")
         with writing(path) as draft:
             figure.savefig(draft, metadata={"Software": None} if path.suffix == ".png" else None)

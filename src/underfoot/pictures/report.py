@@ -25,7 +25,9 @@ def _draw_paths(axes: Axes, runs: dict[str, pd.DataFrame], top_speed: float) -> 
         thinned = run.iloc[:: len(run) // MOST_SEGMENTS + 1]
         points = thinned[["x_m", "y_m"]].to_numpy()
         segments = list(np.stack([points[:-1], points[1:]], 1))
-        path = LineCollection(segments, cmap="plasma", norm=Normalize(0, top_speed), linewidths=1.5, capstyle="round")
+        path = LineCollection(
+            segments, cmap="plasma", norm=Normalize(0, top_speed), linewidths=1.5, capstyle="round"
+        )
         path.set_array(thinned["speed_m_s"].abs().to_numpy()[1:] * KMH)
         axes.add_collection(path)
         axes.plot(*points[0], "o", color="white", markeredgecolor="black", markersize=5)
@@ -60,7 +62,7 @@ def draw_report(path: Path, title: str, ground: Ground, telemetry: pd.DataFrame)
     has_sunk = telemetry.filter(like="sinkage").max().max() > 0.005
     with drawing(path, 15, 8) as figure:
         figure.suptitle(title, x=0.01, ha="left", fontsize=14, fontweight="bold")
-        left, right = figure.subfigures(1, 2, width_ratios=(4, 3))
+        left, right = map(figure.add_subfigure, figure.add_gridspec(1, 2, width_ratios=(4, 3)))  # type: ignore[call-overload]
         axes = left.subplots()
         legend = draw_ground(axes, ground, frame(ground, telemetry[["x_m", "y_m"]].to_numpy()))
         paths = _draw_paths(axes, runs, max(telemetry["speed_m_s"].abs().max() * KMH, 1))

@@ -92,8 +92,10 @@ def load_scene(source: PathLike, **map_options: Any) -> Scene:
 def _usual_entrant(ground: Ground) -> tuple[Vehicle, Orders]:
     track = ground._plan.track
     if track is None:
-        return lookup.vehicle(), Orders(control=[{"throttle": 0.4}, {"at": 5, "brake": 1}])
-    return lookup.vehicle("rc" if (track.left + track.right).max() < NARROWEST_FOR_CARS else "hatchback"), Orders()
+        return lookup.vehicle(), Orders(control=(Control(throttle=0.4), Control(at=5, brake=1)))
+    return lookup.vehicle(
+        "rc" if (track.left + track.right).max() < NARROWEST_FOR_CARS else "hatchback"
+    ), Orders()
 
 
 def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
@@ -104,7 +106,7 @@ def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
         ground = _ground(fields.pop("ground", "asphalt"), folder, known)
     key = "vehicles" if "vehicle" not in fields and "vehicles" in fields else "vehicle"
     given = fields.pop(key, None)
-    timing, listed = Timing(**{"name": name[:200]} | fields), given if isinstance(given, list) else [given]
+    timing, listed = Timing(name=name[:200]).replace(**fields), given if isinstance(given, list) else [given]
     if not 1 <= len(listed) <= MOST_VEHICLES:
         raise InputError(f"there are {len(listed)} vehicles; give 1 to {MOST_VEHICLES}.")
     entrants = []
@@ -124,7 +126,9 @@ def _ground(given: Any, folder: Path, known: Known) -> Ground:
     if isinstance(given, dict):
         return MapTable(**given).ground(folder, known)
     if not isinstance(given, str):
-        raise InputError(f"ground is {shown(given)}; give a surface, a map's name, a file, or a [ground] table.")
+        raise InputError(
+            f"ground is {shown(given)}; give a surface, a map's name, a file, or a [ground] table."
+        )
     if names.find(given, grounds.bundled()):
         return grounds.load_ground(given)
     if Path(given).suffix[1:].isalpha():
@@ -143,7 +147,9 @@ def _entrant(given: Any, folder: Path, ground: Ground) -> tuple[Vehicle, Orders]
         with under("control"):
             raise InputError("each control's time has to be later than the one before.")
     if not orders.control and ground.centre_line is None:
-        raise InputError("the ground has no centre line for the driver; give the vehicle a list of `control`.")
+        raise InputError(
+            "the ground has no centre line for the driver; give the vehicle a list of `control`."
+        )
     if "file" in fields and "preset" in fields:
         raise InputError("give either a preset or a file.")
     with under("file" if "file" in fields else "preset"):

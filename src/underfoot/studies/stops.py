@@ -35,6 +35,8 @@ def stops(spec: Any, ground: Any, speed: Any, count: int | None = None, threads:
             last = STEP * before[stopped] / (before[stopped] - now[stopped])
             result.time[stopped] = done * STEP + last
             result.distance[stopped] = travelled[stopped] + np.abs(before[stopped]) * last / 2
-        is_moving &= ~stopped & ((done * STEP < SETTLING) | ((before - now) * way > LEAST_SLOWING * STEP) | (now * way < 0.1))
+        is_moving &= ~stopped & (
+            (done * STEP < SETTLING) | ((before - now) * way > LEAST_SLOWING * STEP) | (now * way < 0.1)
+        )
         before, travelled = now, fleet.distance
     return result

@@ -29,10 +29,14 @@ def of_contact(found: Any, cases: list[str]) -> str:
     ]
     for names, unit, scale in (
         (("flattening", "sinkage"), "mm", 1e3),
-        (("thrust", "escape", "drag", "buoyancy", "suction"), "N", 1),
+        (("thrust", "side_force", "escape", "drag", "buoyancy", "suction"), "N", 1),
         (("aquaplaning",), "%", 100),
     ):
-        rows += [(name, _figure(value, unit, scale)) for name in names if np.any(value := getattr(found, name))]
+        rows += [
+            (name.replace("_", " "), _figure(value, unit, scale))
+            for name in names
+            if np.any(value := getattr(found, name))
+        ]
     rows += [(name, "yes") for name in ("cracked", "floating") if np.any(getattr(found, name))]
     return _table(rows)
 

@@ -46,6 +46,7 @@ class Contact:
     object_roughness, surface_roughness, object_softness, surface_softness: the four forces.
     resistance: their sum.
     thrust: what a rolling shape's `slip` gives, before the resistance is taken off.
+    side_force: the size of the force across a wheel that rolls at an angle, its `direction`.
     escape: the force that takes it up the wall of its own pit.
     drag, buoyancy, suction: from the medium, and from liquids in the stack. They are not in the sum.
     area, pressure: of the whole touch. length, width: of its flattened part.
@@ -63,6 +64,7 @@ class Contact:
     surface_softness: Value
     resistance: Value
     thrust: Value
+    side_force: Value
     escape: Value
     drag: Value
     buoyancy: Value
@@ -92,7 +94,9 @@ class Contact:
         return of_contact(self, [CASES[case] for case in np.unique(self.case)])
 
     def __repr__(self) -> str:
-        return f"Contact(friction={self.friction!r}, resistance={self.resistance!r}, sinkage={self.sinkage!r})"
+        return (
+            f"Contact(friction={self.friction!r}, resistance={self.resistance!r}, sinkage={self.sinkage!r})"
+        )
 
 
 def contact(
@@ -148,7 +152,9 @@ def footings_under(pairing: Pairing, loads: Floats) -> Floats:
 @cache
 def _solver() -> Callable[..., None]:
     records = (forces.Answer, forces.Question, Footing, Form, Matter, Matter, Setting)
-    return forces.solve.compiled_for(*(np.empty(1, record_type(each)) for each in records), True, True, 0.0, 0.0)
+    return forces.solve.compiled_for(
+        *(np.empty(1, record_type(each)) for each in records), True, True, 0.0, 0.0
+    )
 
 
 def _questions(given: tuple[Any, ...]) -> Records:
@@ -158,7 +164,9 @@ def _questions(given: tuple[Any, ...]) -> Records:
             break
     else:
         return np.array(given, _QUESTION)
-    arrays = {name: checks.array(name, value, *_RANGES[name]) for name, value in zip(_RANGES, given, strict=True)}
+    arrays = {
+        name: checks.array(name, value, *_RANGES[name]) for name, value in zip(_RANGES, given, strict=True)
+    }
     questions = np.empty(checks.shared_shape(arrays), _QUESTION)
     for name, values in arrays.items():
         questions[name] = values

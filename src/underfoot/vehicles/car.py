@@ -1,5 +1,7 @@
 """`Car`: one car, on the same code as a fleet."""
 
+from typing import cast
+
 import numpy as np
 
 from underfoot.core import checks, limits
@@ -49,7 +51,9 @@ class Car(Traffic[float]):
         self._adopt(Batch(specs, grounds, checks.flag("marks", marks), most_threads=1))
         self._batch.place(_ONLY, **placed)
 
-    def step(self, dt: float, throttle: float = 0.0, brake: float = 0.0, steer: float = 0.0, handbrake: float = 0.0) -> None:
+    def step(
+        self, dt: float, throttle: float = 0.0, brake: float = 0.0, steer: float = 0.0, handbrake: float = 0.0
+    ) -> None:
         """Advance by `dt` seconds, up to 10.
 
         `throttle` runs from -1 (reverse) to 1, `steer` from -1 to 1 (left), and the brakes from 0 to 1.
@@ -69,7 +73,12 @@ class Car(Traffic[float]):
             self._batch.advance(dt)
 
     def reset(
-        self, *, x: float | None = None, y: float | None = None, heading: float | None = None, speed: float = 0.0
+        self,
+        *,
+        x: float | None = None,
+        y: float | None = None,
+        heading: float | None = None,
+        speed: float = 0.0,
     ) -> None:
         """Start afresh. A place that is left out is the ground's start."""
         self._batch.place(_ONLY, **_placing(self._batch.grounds, x, y, heading, speed))
@@ -92,7 +101,8 @@ class Car(Traffic[float]):
 
     def _adopt(self, batch: Batch) -> None:
         self._batch = batch
-        self._body, self._controls = batch.bodies.view(np.float64).data, batch.controls.ravel().data
+        self._body = cast("memoryview[float]", batch.bodies.view(np.float64).data)
+        self._controls = cast("memoryview[float]", batch.controls.ravel().data)
 
     def _field(self, name: str) -> float:
         return self._body[_PLACES[name]]

@@ -24,7 +24,9 @@ class Driver:
         if not isinstance(cars, Car | Fleet):
             raise InputError(f"cars is {shown(cars)}; give a Car or a Fleet.")
         self._cars, self._pace = cars, checks.number("pace", pace, 0.05, 1.5)
-        self._top_speed = checks.number("top_speed", limits.SPEED if top_speed is None else top_speed, 0.1, limits.SPEED, "speed")
+        self._top_speed = checks.number(
+            "top_speed", limits.SPEED if top_speed is None else top_speed, 0.1, limits.SPEED, "speed"
+        )
         self._trips = np.zeros(cars._batch.count, record_type(pilot.Trip))
         self._trips["index"] = -1
         self._planned_for: object = None
@@ -80,10 +82,17 @@ class Driver:
                 raise InputError("this ground has no centre line to follow; give a track, or timed controls.")
             key = spec, ground._plan, ground._surfaces
             known = plans.get(key, self._plans.get(key))
-            plans[key] = route.plan(spec, ground, track, self._pace, self._top_speed) if known is None else known
+            plans[key] = (
+                route.plan(spec, ground, track, self._pace, self._top_speed) if known is None else known
+            )
             routes.append(plans[key])
             brake, rear = spec.brake_strength * GRAVITY, spec.front_weight * spec.wheelbase
-            trips.append((first, len(plans[key]), track.closed, track.length, brake, rear))
+            traction = {"front": 0.9 * spec.front_weight, "rear": 1 - spec.front_weight, "all": 0.9}[
+                spec.drive
+            ]
+            trips.append(
+                (first, len(plans[key]), track.closed, track.length, brake, rear, traction, self._pace)
+            )
             first += len(plans[key])
         before = self._trips[["count", "length"]].copy()
         for name, values in zip(pilot.Trip.__annotations__, zip(*trips, strict=True), strict=False):

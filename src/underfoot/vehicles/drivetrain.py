@@ -49,7 +49,10 @@ def run_engine(body: Body, chassis: Chassis, work: Work) -> None:
     forward = -work.driven_spin if body.gear == 0 else work.driven_spin
     body.engine_speed = clamp(forward * work.ratio, 0.0, chassis.redline)
     rising = min(body.engine_speed / (FULL_TORQUE_AT * chassis.redline), 1.0)
-    torque = min(chassis.torque * between(chassis.launch_torque, 1.0, rising), chassis.power / (body.engine_speed + TINY))
+    torque = min(
+        chassis.torque * between(chassis.launch_torque, 1.0, rising),
+        chassis.power / (body.engine_speed + TINY),
+    )
     work.drive = 0.0 if work.water > chassis.wading_depth else work.throttle * torque * work.ratio
     work.top_spin = chassis.redline / work.ratio
     work.curvature = _tan(work.steer * chassis.max_steer) / chassis.wheelbase
@@ -79,7 +82,10 @@ def steer(chassis: Chassis, wheel: Wheel, corner: Corner, work: Work) -> None:
     unit = 1.0 / math.sqrt(ahead * ahead + aside * aside)
     cos, sin = ahead * unit, aside * unit
     kept, turn = cos * wheel.cos + sin * wheel.sin, sin * wheel.cos - cos * wheel.sin
-    wheel.held_x, wheel.held_y = settled(kept * wheel.held_x + turn * wheel.held_y), settled(kept * wheel.held_y - turn * wheel.held_x)
+    wheel.held_x, wheel.held_y = (
+        settled(kept * wheel.held_x + turn * wheel.held_y),
+        settled(kept * wheel.held_y - turn * wheel.held_x),
+    )
     wheel.cos, wheel.sin = cos, sin
 
 

@@ -49,7 +49,7 @@ def rest_shares(wheels: Floats) -> Floats:
 
 def transfer(wheels: Floats) -> Floats:
     """The loads that equal springs take on for a unit of force and of each moment: a row for each."""
-    return np.linalg.pinv(_levers(wheels)).T
+    return np.asarray(np.linalg.pinv(_levers(wheels)).T, np.float64)
 
 
 def _nearest_on_edge(wheels: Floats, point: Floats) -> Floats:
@@ -101,7 +101,8 @@ def wheel_loads(
     Positive `pitch` is nose up, and positive `roll` left side up. `acceleration` is (forward, left).
     A body that tips over stands on its last edge; that gives a warning, and sets the result's `tipping`.
 
-    >>> wheel_loads(1200, [(1.3, 0.75), (1.3, -0.75), (-1.3, 0.75), (-1.3, -0.75)], (0, 0, 0.5), acceleration=(-8, 0)).round().tolist()
+    >>> corners = [(1.3, 0.75), (1.3, -0.75), (-1.3, 0.75), (-1.3, -0.75)]
+    >>> wheel_loads(1200, corners, (0, 0, 0.5), acceleration=(-8, 0)).round().tolist()
     [3866.0, 3866.0, 2020.0, 2020.0]
     """
     weight = GRAVITY * checks.number("mass", mass, 1e-9, 1e12, "mass")
@@ -110,13 +111,17 @@ def wheel_loads(
     size = np.abs(placed).max()
     if np.linalg.matrix_rank(placed - placed[0], 1e-6 * size) < 2:
         raise InputError("the wheels are all on one line; give three or more that are not.")
-    nose, side = (checks.number(name, angle, -1.57, 1.57, "angle") for name, angle in (("pitch", pitch), ("roll", roll)))
+    nose, side = (
+        checks.number(name, angle, -1.57, 1.57, "angle") for name, angle in (("pitch", pitch), ("roll", roll))
+    )
     normal = math.cos(nose) * math.cos(side)
     pushed = checks.vector("acceleration", acceleration, 2, 1e4) / GRAVITY
     point = -height / size / normal * (pushed + np.array([math.sin(nose), math.cos(nose) * math.sin(side)]))
     placed /= size
     if _is_inside(placed, point):
-        rest = rest_shares(placed) if _is_inside(placed, np.zeros(2)) else _nearest_on_edge(placed, np.zeros(2))
+        rest = (
+            rest_shares(placed) if _is_inside(placed, np.zeros(2)) else _nearest_on_edge(placed, np.zeros(2))
+        )
         shares = _on_springs(placed, rest, point)
     else:
         shares = _nearest_on_edge(placed, point)

@@ -43,7 +43,9 @@ def vehicle(source: str | PathLike | Vehicle = "hatchback", /, **changes: Any) -
         found = source
     elif name := names.find(source, _tables()):
         found = _preset(name)
-    elif isinstance(source, os.PathLike) or (isinstance(source, str) and (Path(source).suffix or files.is_file(source))):
+    elif isinstance(source, os.PathLike) or (
+        isinstance(source, str) and (Path(source).suffix or files.is_file(source))
+    ):
         with toml.document(source, VERSION) as table:
             path = files.as_path(source)
             found = from_table(table, path.parent, path.stem)

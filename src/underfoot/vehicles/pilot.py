@@ -15,6 +15,7 @@ from underfoot.vehicles.survey import RATIOS
 RETURN_TIME = 0.42  # of the swing back to the line
 RETURN_LENGTH = 1.6  # wheelbases; it takes the place of that time at low speed
 STEERING_PREVIEW, PEDAL_PREVIEW, PEDAL_TIME = 0.07, 0.15, 0.25
+TRUST_IN_COURSE = 0.35
 YAW_GAIN = 1.6  # of the steering that would give the missing yaw rate
 FRONT_SLIP = 0.2  # rad beyond which more steering is no use
 SIDE_SLIP = 0.16  # rad of rear slip at which the driver has lifted off
@@ -31,6 +32,8 @@ class Trip:
     length: float  # m
     full_brake: float  # m/s² that the pedal asks for
     rear: float  # m from the centre of mass back to the rear axle
+    traction: float  # the share of the weight that is on driven wheels
+    pace: float
     index: int  # the waypoint last passed, or -1
     along: float  # m along the centre line
     progress: float  # the same, counting on through laps
@@ -66,13 +69,17 @@ def _past(point: Waypoint, body: Body) -> float:
 def _locate(trip: Trip, route: Records, body: Body, half_track: float) -> None:
     index = max(trip.index, 0)
     reach = LOST * (route[index].left + route[index].right) + abs(body.speed)
-    is_lost = trip.index < 0 or (body.x - route[index].x) ** 2 + (body.y - route[index].y) ** 2 > reach * reach
+    is_lost = (
+        trip.index < 0 or (body.x - route[index].x) ** 2 + (body.y - route[index].y) ** 2 > reach * reach
+    )
     if is_lost:
         index = _search(route, body)
     for by in (1, -1):
         for _ in range(trip.count):
             other = _moved(trip, index, by)
-            if other == index or (_past(route[other], body) < 0.0 if by > 0 else _past(route[index], body) >= 0.0):
+            if other == index or (
+                _past(route[other], body) < 0.0 if by > 0 else _past(route[index], body) >= 0.0
+            ):
                 break
             index = other
     point = route[index]
@@ -95,23 +102,37 @@ def _ahead(trip: Trip, route: Records, metres: float) -> Waypoint:
 def _steer(trip: Trip, route: Records, body: Body, chassis: Chassis, scale: float) -> float:
     """Ask for the line's curvature and a damped swing back to it, and correct the yaw rate that comes."""
     point, speed = route[trip.index], max(body.speed, 0.6 * scale)
-    facing = math.atan2(body.sin * point.cos - body.cos * point.sin, body.cos * point.cos + body.sin * point.sin)
-    course = facing + math.atan(body.side_speed / speed) - point.curvature * (_past(point, body) - 0.5 * point.step)
+    facing = math.atan2(
+        body.sin * point.cos - body.cos * point.sin, body.cos * point.cos + body.sin * point.sin
+    )
+    facing -= point.curvature * (_past(point, body) - 0.5 * point.step)
+    # The course follows the nose late, so steering by it alone would swing. Lean on the drift to be expected.
+    expected = point.curvature * (trip.rear - point.drift * speed * speed)
+    course = facing + between(expected, math.atan(body.side_speed / speed), TRUST_IN_COURSE)
     length = RETURN_LENGTH * chassis.wheelbase + RETURN_TIME * scale * speed
     back = clamp(trip.offset / length, -1.5, 1.5) + 2.0 * course
     curvature = _ahead(trip, route, STEERING_PREVIEW * scale * speed).curvature - back / length
-    most = 1.6 * point.grip / (speed * speed)
+    most = 1.1 * point.grip / trip.pace / (speed * speed)
     curvature = clamp(curvature, -most, most)
     fast = min(body.speed / (5.0 * scale), 1.0)
     angle = math.atan(chassis.wheelbase * (curvature + fast * YAW_GAIN * (curvature - body.yaw_rate / speed)))
     front_course = math.atan((body.side_speed + body.yaw_rate * (chassis.wheelbase - trip.rear)) / speed)
     useful = between(1.5, FRONT_SLIP, max(fast, 0.0))
-    return clamp(clamp(angle, front_course - useful, front_course + useful) / (chassis.max_steer + TINY), -1.0, 1.0)
+    return clamp(
+        clamp(angle, front_course - useful, front_course + useful) / (chassis.max_steer + TINY), -1.0, 1.0
+    )
 
 
 @law
 def _pedals(
-    trip: Trip, route: Records, body: Body, chassis: Chassis, scale: float, ratio: float, spin: float, lock: float
+    trip: Trip,
+    route: Records,
+    body: Body,
+    chassis: Chassis,
+    scale: float,
+    ratio: float,
+    spin: float,
+    lock: float,
 ) -> tuple[float, float]:
     point, speed = route[trip.index], max(body.speed, scale)
     trip.aim = min(point.speed, _ahead(trip, route, PEDAL_PREVIEW * scale * speed).speed)
@@ -122,13 +143,18 @@ def _pedals(
     strayed = clamp(-trip.margin / (point.left + point.right) * 4.0, 0.0, 0.6)
     wanted = (trip.aim * (1.0 - strayed) - body.speed) / (PEDAL_TIME * scale) + planned + point.climb
     if wanted < 0.0:
-        return 0.0, min(min(-wanted, 1.1 * point.grip) / trip.full_brake, 0.7) * clamp(2.0 - lock / SLIP_ALLOWED, 0.0, 1.0)
-    spare = math.sqrt(max(point.grip**2 - (body.speed * body.yaw_rate) ** 2, (0.3 * point.grip) ** 2))
+        return 0.0, min(min(-wanted, 1.1 * point.grip) / trip.full_brake, 0.7) * clamp(
+            2.0 - lock / SLIP_ALLOWED, 0.0, 1.0
+        )
+    grip = point.grip / math.sqrt(trip.pace)
+    sideways = max(abs(body.speed * body.yaw_rate), abs(point.curvature) * body.speed * body.speed)
+    spare = trip.traction * math.sqrt(max(grip * grip - sideways * sideways, (0.3 * grip) ** 2))
+    spare *= between(1.0 / trip.pace, 1.0, min(speed / (4.0 * scale), 1.0))
     pull = chassis.torque * ratio / chassis.driven_radius * chassis.mobility
-    resisted = chassis.drag * chassis.mobility * speed * speed + max(point.climb, 0.0) + 0.03 * GRAVITY
+    resisted = chassis.drag * chassis.mobility * speed * speed + 0.015 * GRAVITY
     sliding = abs(body.side_speed - body.yaw_rate * trip.rear) / speed
     eased = clamp(2.0 - spin / SLIP_ALLOWED, 0.0, 1.0) * clamp(2.0 - 2.0 * sliding / SIDE_SLIP, 0.1, 1.0)
-    return min((min(wanted, spare) + resisted) / (pull + TINY), 1.0) * eased, 0.0
+    return min(min(wanted + resisted, spare) / (pull + TINY), 1.0) * eased, 0.0
 
 
 @kernel("the driver")
@@ -144,7 +170,9 @@ def drive(
         scale, spin, lock = math.sqrt(chassis.wheelbase), 0.0, 0.0
         for index in range(wheels.shape[1]):
             wheel, corner = lane(wheels[block, index], i), lane(corners[specs, index], i)
-            slip = (wheel.spin * corner.radius * wheel.cos - body.speed + body.yaw_rate * corner.y) / (abs(body.speed) + 3.0 * scale)
+            slip = (wheel.spin * corner.radius * wheel.cos - body.speed + body.yaw_rate * corner.y) / (
+                abs(body.speed) + 3.0 * scale
+            )
             spin, lock = max(spin, slip), max(lock, -slip)
         _locate(trip, route, body, lane(corners[specs, 0], i).y)
         ratio = ratios[links[slots[car], RATIOS], max(body.gear, 1)]

@@ -13,23 +13,25 @@ T = TypeVar("T")
 
 class Roster(NamedTuple, Generic[T]):
     items: tuple[T, ...]  # all different, and all in use
-    index: Ints  # one a car
+    which: Ints  # one a car
 
     def listed(self) -> list[T]:
-        return [self.items[index] for index in self.index.tolist()]
+        return [self.items[index] for index in self.which.tolist()]
 
     def with_some(self, cars: Ints, new: "Roster[T]") -> "Roster[T]":
         """This roster, with other things for some cars."""
         places = {item: place for place, item in enumerate(self.items)}
-        index = self.index.copy()
-        index[cars] = np.array([places.setdefault(item, len(places)) for item in new.items])[new.index]
+        index = self.which.copy()
+        index[cars] = np.array([places.setdefault(item, len(places)) for item in new.items])[new.which]
         is_used = np.bincount(index, minlength=len(places)) > 0
         items = tuple(item for item, used in zip(places, is_used.tolist(), strict=True) if used)
         return Roster(items, (np.cumsum(is_used) - 1)[index].astype(np.int32))
 
 
 def is_many(given: object) -> bool:
-    return (isinstance(given, Sequence) and not isinstance(given, str | bytes)) or np.ndim(getattr(given, "T", 0)) > 0
+    return (isinstance(given, Sequence) and not isinstance(given, str | bytes)) or np.ndim(
+        getattr(given, "T", 0)
+    ) > 0
 
 
 def roster(name: str, given: Any, count: int, read: Callable[[Any], T]) -> Roster[T]:

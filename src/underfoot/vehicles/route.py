@@ -20,6 +20,7 @@ SPEEDS = np.linspace(0, 120, 61)  # m/s at which grip is looked up
 LEAST_GRIP_KEPT = 0.62  # of its grip at rest; a driver goes no faster on water than keeps this
 TIPPING_MARGIN = 0.85
 BRAKING_SHARE = 0.8  # of the grip in use, since no brake balance suits every surface
+SMALL_SLIP, DRIFT_IN_BENDS = 0.002, 1.3  # slip angle in a bend, over that at the first slope along the tyre
 CRAWL = 1.0  # in sqrt(wheelbase) m/s
 
 
@@ -35,6 +36,7 @@ class Waypoint:
     right: float
     shift: float  # m to the left of the centre line
     grip: float  # m/s² that the driver will use
+    drift: float  # rad of tyre slip for each m/s² sideways
     climb: float  # m/s² of gravity against the way
     speed: float
 
@@ -56,7 +58,9 @@ def _line(track: Track, spec: Vehicle) -> Records:
     clearance = np.minimum(spec.track, (left + right) / 2)
     aside, spacing = np.clip(0, clearance - right, left - clearance), np.median(np.diff(track.distances))
     blur = min(max(1.3 * spec.wheelbase, 0.7 * spacing), 0.45 * (left + right).min()) / distances[1]
-    route["x"], route["y"] = (_smoothed(each, max(blur, 1), track.closed) for each in (x - aside * sin, y + aside * cos))
+    route["x"], route["y"] = (
+        _smoothed(each, max(blur, 1), track.closed) for each in (x - aside * sin, y + aside * cos)
+    )
     route["shift"] = (route["y"] - y) * cos - (route["x"] - x) * sin
     route["left"], route["right"] = left - route["shift"], right + route["shift"]
     run_x, run_y = (np.diff(route[axis], append=route[axis][0]) for axis in "xy")
@@ -70,7 +74,9 @@ def _line(track: Track, spec: Vehicle) -> Records:
 
 
 @kernel("the driver's plan")
-def _limit_speeds(route: Records, grips: Floats, under: Records, closed: bool, crawl: float, top_speed: float) -> None:
+def _limit_speeds(
+    route: Records, grips: Floats, under: Records, closed: bool, crawl: float, top_speed: float
+) -> None:
     """First the speed that each bend allows, then, backwards, the speed from which it can be reached."""
     for index in range(len(route)):
         point, left, right = route[index], grips[under[index, 0]], grips[under[index, 1]]
@@ -86,22 +92,39 @@ def _limit_speeds(route: Records, grips: Floats, under: Records, closed: bool, c
     for count in range(len(route) * (2 if closed else 1) - 2, -1, -1):
         point, ahead = route[count % len(route)], route[(count + 1) % len(route)]
         sideways = ahead.speed * ahead.speed * point.curvature
-        braking = BRAKING_SHARE * math.sqrt(max(point.grip * point.grip - sideways * sideways, 0.0)) + point.climb
-        point.speed = min(point.speed, math.sqrt(max(ahead.speed**2 + 2.0 * braking * point.step, crawl * crawl)))
+        braking = (
+            BRAKING_SHARE * math.sqrt(max(point.grip * point.grip - sideways * sideways, 0.0)) + point.climb
+        )
+        point.speed = min(
+            point.speed, math.sqrt(max(ahead.speed**2 + 2.0 * braking * point.step, crawl * crawl))
+        )
 
 
 def plan(spec: Vehicle, ground: Ground, track: Track, pace: float, top_speed: float) -> Records:
     route, layout = _line(track, spec), ground._layout
     sides = np.array([0.5, -0.5]) * spec.track
-    x, y = route["x"][:, None] - route["sin"][:, None] * sides, route["y"][:, None] + route["cos"][:, None] * sides
+    x, y = (
+        route["x"][:, None] - route["sin"][:, None] * sides,
+        route["y"][:, None] + route["cos"][:, None] * sides,
+    )
     under = probe(layout.site, 0, x, y, with_pits=False)
     heights = under.height.mean(1)
     route["climb"] = GRAVITY * np.diff(heights, append=heights[0 if track.closed else -1]) / route["step"]
     grips, load = np.zeros((len(layout.surfaces), len(SPEEDS))), 1.3 * spec.mass * GRAVITY / spec.wheels
+    drifts, tyres = np.zeros(len(grips)), build(spec).tyres
     for index in np.unique(under.surface):
-        found = [contact(tyre, layout.surfaces[index], load, SPEEDS, direction=math.pi / 2) for tyre in build(spec).tyres]
-        grips[index] = np.min([each.static_friction for each in found], 0) * (1 - layout.surfaces[index].top.rubble / 2)
-    upright = TIPPING_MARGIN * spec.track / (2 * spec.centre_height + TINY) * (0.55 if spec.wheels == 3 else 1)
+        pull = contact(tyres[1], layout.surfaces[index], load, rolling=True, slip=SMALL_SLIP).thrust
+        drifts[index] = min(DRIFT_IN_BENDS * SMALL_SLIP * load / (pull + TINY), 1) / GRAVITY
+        found = [contact(tyre, layout.surfaces[index], load, SPEEDS, direction=math.pi / 2) for tyre in tyres]
+        grips[index] = np.min([each.static_friction for each in found], 0) * (
+            1 - layout.surfaces[index].top.rubble / 2
+        )
+    route["drift"] = drifts[under.surface].mean(1)
+    upright = (
+        TIPPING_MARGIN * spec.track / (2 * spec.centre_height + TINY) * (0.55 if spec.wheels == 3 else 1)
+    )
     crawl = CRAWL * math.sqrt(spec.wheelbase)
-    _limit_speeds(route, pace * GRAVITY * np.minimum(grips, upright), under.surface, track.closed, crawl, top_speed)
+    _limit_speeds(
+        route, pace * GRAVITY * np.minimum(grips, upright), under.surface, track.closed, crawl, top_speed
+    )
     return route

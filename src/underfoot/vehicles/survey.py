@@ -40,7 +40,10 @@ def _shift(body: Body, chassis: Chassis, work: Work, ratios: Floats) -> None:
 
 @law
 def wheel_place(body: Body, corner: Corner) -> tuple[float, float]:
-    return body.x + body.cos * corner.x - body.sin * corner.y, body.y + body.sin * corner.x + body.cos * corner.y
+    return (
+        body.x + body.cos * corner.x - body.sin * corner.y,
+        body.y + body.sin * corner.x + body.cos * corner.y,
+    )
 
 
 @law
@@ -50,7 +53,10 @@ def read_slope_and_shift(
 ) -> None:  # fmt: skip
     for i in range(first, last):
         body, site = lane(bodies, i), sites[links[i, SITE]]
-        rise, side_rise = body.cos * site.slope_x + body.sin * site.slope_y, body.cos * site.slope_y - body.sin * site.slope_x
+        rise, side_rise = (
+            body.cos * site.slope_x + body.sin * site.slope_y,
+            body.cos * site.slope_y - body.sin * site.slope_x,
+        )
         if site.height_rows:
             for index in range(len(corners)):
                 corner = lane(corners[index], i)

@@ -72,7 +72,7 @@ class Traffic(Generic[V]):
         batch = self._batch
         x, y = batch.read(batch.bodies, "x"), batch.read(batch.bodies, "y")
         linked = batch.link()
-        return cast(V, self._own(probe(linked.sites, batch.grounds.index, x, y, with_pits=False).height))
+        return cast(V, self._own(probe(linked.sites, batch.grounds.which, x, y, with_pits=False).height))
 
     @property
     def heading(self) -> V:
@@ -142,8 +142,9 @@ class Traffic(Generic[V]):
 
     @property
     def broken_through(self) -> Any:
-        """Whether a wheel has broken a crust or a sheet of ice."""
-        return self._own(self._batch.read(self._batch.wheels, "cracked").any(1))
+        """Whether a wheel has broken a crust or a sheet of ice, and dropped by a tenth of its radius."""
+        _, wheel, corner = self._batch.figures()
+        return self._own(((wheel.cracked > 0) & (wheel.sinkage > 0.1 * corner.radius)).any(1))
 
     @property
     def wheels(self) -> Wheels:
@@ -158,7 +159,7 @@ class Traffic(Generic[V]):
     def snapshot(self) -> Snapshot:
         """A copy of the whole state, the ground's included."""
         grounds = self._batch.grounds
-        states = Roster(tuple(ground.__getstate__() for ground in grounds.items), grounds.index)
+        states = Roster(tuple(ground.__getstate__() for ground in grounds.items), grounds.which)
         return Snapshot(self._batch.specs, states, *self._batch.state())
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -168,13 +169,15 @@ class Traffic(Generic[V]):
             raise InputError(f"the snapshot is {shown(snapshot)}; give what snapshot() returned.")
         if (shape := snapshot.wheel["spin"].shape) != (batch.count, batch.wheel_count):
             here = f"{batch.count:,} with {batch.wheel_count}"
-            raise InputError(f"the snapshot is of {shape[0]:,} cars with {shape[1]} wheels, and here are {here}.")
+            raise InputError(
+                f"the snapshot is of {shape[0]:,} cars with {shape[1]} wheels, and here are {here}."
+            )
         grounds = batch.grounds
-        if np.array_equal(grounds.index, snapshot.grounds.index):
+        if np.array_equal(grounds.which, snapshot.grounds.which):
             for ground, state in zip(grounds.items, snapshot.grounds.items, strict=True):
                 ground._restore(state)
         else:
-            grounds = Roster(tuple(map(Ground._of, snapshot.grounds.items)), snapshot.grounds.index)
+            grounds = Roster(tuple(map(Ground._of, snapshot.grounds.items)), snapshot.grounds.which)
         if snapshot.specs is not batch.specs or grounds is not batch.grounds:
             batch.refit(snapshot.specs, grounds)
         batch.write(np.arange(batch.count), snapshot.body, snapshot.wheel)
@@ -194,7 +197,9 @@ class Traffic(Generic[V]):
         if spec is not None:
             new = roster("spec", spec, len(cars), vehicle)
             if odd := [each for each in new.items if each.wheels != batch.wheel_count]:
-                raise InputError(f"the {odd[0]} has {odd[0].wheels} wheels; give a vehicle with {batch.wheel_count}.")
+                raise InputError(
+                    f"the {odd[0]} has {odd[0].wheels} wheels; give a vehicle with {batch.wheel_count}."
+                )
             specs = specs.with_some(cars, new)
         if ground is not None:
             grounds = grounds.with_some(cars, roster("ground", ground, len(cars), as_ground))
@@ -206,13 +211,17 @@ def placing(grounds: Roster[Ground], cars: Ints, given: dict[str, Any]) -> dict[
 
     An array has an entry for every car, or for each of these.
     """
-    count, placed = len(grounds.index), {}
+    count, placed = len(grounds.which), {}
     for column, (name, (limit, kind)) in enumerate(PLACING.items()):
         if given[name] is None:
-            placed[name] = np.array([(*each.start, 0.0)[column] for each in grounds.items])[grounds.index[cars]]
+            placed[name] = np.array([(*each.start, 0.0)[column] for each in grounds.items])[
+                grounds.which[cars]
+            ]
             continue
         values = checks.array(name, given[name], -limit, limit, kind)
         if values.shape not in ((), (count,), cars.shape):
-            raise InputError(f"{name} has the shape {values.shape}; give a number, or one for each of {count:,} cars.")
+            raise InputError(
+                f"{name} has the shape {values.shape}; give a number, or one for each of {count:,} cars."
+            )
         placed[name] = values[cars] if values.shape == (count,) else np.broadcast_to(values, cars.shape)
     return placed

@@ -16,7 +16,10 @@ def weigh(body: Body, chassis: Chassis, work: Work) -> None:
     """The body's x axis is (1, 0, rise) made unit, and the ground's normal (-rise, -side_rise, 1)."""
     ahead = 1.0 + body.rise * body.rise
     work.level_x, upright = 1.0 / math.sqrt(ahead), 1.0 / math.sqrt(ahead + body.side_rise * body.side_rise)
-    work.level_y, work.level_skew = upright * ahead * work.level_x, -body.rise * body.side_rise * upright * work.level_x
+    work.level_y, work.level_skew = (
+        upright * ahead * work.level_x,
+        -body.rise * body.side_rise * upright * work.level_x,
+    )
     work.gravity_x = -GRAVITY * body.rise * work.level_x
     work.gravity_y = -GRAVITY * body.side_rise * upright * work.level_x
     work.normal = chassis.mass * GRAVITY * upright + chassis.downforce * body.speed * body.speed

@@ -1,0 +1,93 @@
+"""`underfoot contact`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from underfoot.catalogue import provenance
+from underfoot.cli import common
+from underfoot.cli.common import AsJson, MaterialsFile, Pressure
+from underfoot.core import names
+from underfoot.core.errors import InputError, shown
+from underfoot.surfaces import contacts
+from underfoot.surfaces.medium import Medium
+from underfoot.surfaces.pairing import as_object
+from underfoot.surfaces.shapes import Ball, Box, Shape, Wheel
+from underfoot.surfaces.text import surface as as_surface
+from underfoot.tyres.tyre import Tyre
+
+_SHAPES: dict[str, tuple[type[Shape], tuple[float, ...]]] = {
+    "box": (Box, (0.1, 0.1, 0.1)),
+    "ball": (Ball, (0.05,)),
+    "wheel": (Wheel, (0.3, 0.2)),
+}
+
+
+def _shape(text: str) -> Shape:
+    name, sizes = re.fullmatch(r"\s*([^\W\d]*)[\s:=]*(.*)", text, re.DOTALL).groups()  # type: ignore[union-attr]
+    kind, usual = _SHAPES[names.choose("shape", name, _SHAPES)]
+    given = re.split(r"\s*[x\u00d7]\s*", sizes) if sizes else usual
+    if len(given) != len(usual):
+        raise InputError(
+            f"shape is {shown(text)}; write 'box 1m x 0.5m x 0.2m', 'ball 3cm' or 'wheel 35cm x 20cm'."
+        )
+    return kind(*given)
+
+
+def contact(
+    thing: Annotated[str, typer.Argument(metavar="OBJECT", help="A material, or a tyre such as winter.")],
+    surface: Annotated[str, typer.Argument(help="Such as 'asphalt + 0.3mm ice @ -1C'.")],
+    load: Annotated[str, typer.Option(help="The normal force.")] = "100N",
+    speed: Annotated[str, typer.Option(help="The speed of travel.")] = "1m/s",
+    shape: Annotated[
+        str | None,
+        typer.Option(
+            help="'box L x W x H', 'ball RADIUS' or 'wheel RADIUS x WIDTH'. [default: a 0.1 m cube]"
+        ),
+    ] = None,
+    rolling: Annotated[bool, typer.Option("--rolling", help="Roll rather than slide.")] = False,
+    slip: Annotated[str, typer.Option(help="In rolling: from -1 (locked) to 1 (spinning).")] = "0",
+    direction: Annotated[str, typer.Option(help="Of travel, from the object's length.")] = "0deg",
+    method: Annotated[str, typer.Option(help="precise or simple, where both sides yield.")] = "precise",
+    medium: Annotated[
+        str, typer.Option(help="vacuum, air, water, oil, or 'DENSITY / VISCOSITY'.")
+    ] = "vacuum",
+    pressure: Pressure = None,
+    materials: MaterialsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Explain one contact: the four forces, which side yields, and how well founded the figures are.
+
+    Example: underfoot contact rubber "asphalt + 0.3mm ice" --load 4kN --speed 80km/h
+    """
+    known = common.own_materials(materials)
+    touching, under = as_object(thing, known), as_surface(surface, known)
+    if pressure is not None:
+        if not isinstance(touching, Tyre):
+            raise InputError(f"--pressure is for a tyre, and {touching} is a material.")
+        touching = touching.replace(pressure=pressure)
+    density, slash, viscosity = medium.partition(" / ")
+    found = contacts.contact(
+        *(touching, under, load, speed),
+        shape=None if shape is None else _shape(shape),
+        rolling=rolling,
+        direction=direction,
+        slip=slip,
+        method=method,
+        medium=Medium(density, viscosity) if slash else medium,  # type: ignore[arg-type]
+    )
+    stack = dict.fromkeys([under.base, *(layer.material for layer in under.layers)])
+    basis = {str(each): provenance.of_material(each) for each in ([] if under.numbers else stack)}
+    if isinstance(touching, Tyre):
+        basis = {f"{touching} tyre": provenance.of_tyre(touching.name, touching.fit_error)} | basis
+    else:
+        basis = {str(touching): provenance.of_material(touching)} | basis
+    moving = f"{touching} {'rolling' if rolling else 'sliding'} on {under}, under {load} at {speed}"
+    told = (
+        ["The surface is ideal: its numbers are the ones given."]
+        if under.numbers
+        else [f"{name}: {text}" for name, text in basis.items()]
+    )
+    figures = vars(found) | {"case": found.case, "object": touching, "surface": under, "basis": basis}
+    common.report(as_json, figures, "\n".join([moving, "", str(found), "", *told]))

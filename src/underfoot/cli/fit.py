@@ -1,0 +1,90 @@
+"""`underfoot fit`."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from underfoot.catalogue import lookup
+from underfoot.catalogue.files import VERSION, as_toml
+from underfoot.cli import common
+from underfoot.cli.common import AsJson
+from underfoot.core.errors import InputError
+from underfoot.core.files import writing
+
+FACTORS = {"roughness": 100, "hold": 100, "static_factor": 10}  # and the most that a material takes
+
+
+def fit(
+    table: Annotated[
+        Path,
+        typer.Argument(
+            metavar="PAIRS.csv", help="With the columns a, b, friction and, if you have it, static."
+        ),
+    ],
+    out: Annotated[
+        Path, typer.Option(help="The materials file to write, or a folder for materials.toml.")
+    ] = Path("out"),
+    as_json: AsJson = False,
+) -> None:
+    """Find each material's factors from your own measured pairs, and write a materials file.
+
+    Example: underfoot fit pairs.csv --out mine.toml
+    """
+    from underfoot.studies import fitting
+    from underfoot.studies.pairs import read_pairs
+
+    pairs = read_pairs(table)
+    (path,) = common.outputs(*((out.parent, out.name) if out.suffix else (out, "materials.toml")))
+    with common.progress("fitting") as show:
+        found = fitting.fit(pairs)
+        left_out = fitting.left_out_error(pairs, show=show) if len(pairs.a) > 1 else None
+    seen, loose = (
+        fitting.error(fitting.predict(fitting.NOMINAL, found.factors, pairs), pairs),
+        fitting.unpinned(pairs, found),
+    )
+    factors = {
+        name: {
+            key: float(f"{min(value, most):.4g}")
+            for (key, most), value in zip(FACTORS.items(), row, strict=True)
+        }
+        for name, row in zip(pairs.materials, found.factors, strict=True)
+    }
+    with writing(path) as draft:
+        tables = {name: _likeness(name) | figures for name, figures in factors.items()}
+        draft.write_text(f"version = {VERSION}\n{as_toml(tables)}", encoding="utf-8")
+    lines = [
+        f"{len(pairs.a)} pairs of {len(factors)} materials"
+        + f"; {pairs.skipped} rows that are not dry or have no figure were left out" * bool(pairs.skipped),
+        f"{'':<24}{'roughness':>10}{'hold':>8}{'static':>8}",
+        *(
+            "{:<23} {:>10.3g}{:>8.3g}{:>8.3g}".format(name, *figures.values())
+            for name, figures in factors.items()
+        ),
+        f"Log-RMS error: {seen:.2f} on the pairs fitted"
+        + (f", {left_out:.2f} on pairs left out." if left_out is not None else "."),
+        textwrap.fill(
+            f"The data cannot pin down: {', '.join(loose)}. Measure each against more of the others.", 100
+        )
+        if loose
+        else "The data pin down every material.",
+        f"Wrote {path}",
+    ]
+    figures = {
+        "materials": factors,
+        "error": seen,
+        "left_out_error": left_out,
+        "unpinned": loose,
+        "skipped_rows": pairs.skipped,
+        "file": path,
+    }
+    common.report(as_json, figures, "\n".join(lines))
+
+
+def _likeness(name: str) -> dict[str, str | float]:
+    """A catalogue material keeps its other figures."""
+    try:
+        return {"like": found.name} if (found := lookup.find(name, {})) else {}
+    except InputError:
+        return {}

@@ -1,0 +1,123 @@
+"""`underfoot materials`."""
+
+import csv
+import io
+import itertools
+import textwrap
+from typing import Annotated, Any
+
+import typer
+
+from underfoot.catalogue import entries, lookup, provenance
+from underfoot.catalogue.material import Material
+from underfoot.cli import common
+from underfoot.cli.common import AsJson, MaterialsFile
+from underfoot.core.errors import InputError
+from underfoot.core.tables import as_text
+from underfoot.surfaces.bounces import bounce
+from underfoot.surfaces.contacts import contact
+from underfoot.surfaces.text import conditions, surface
+from underfoot.tyres.lookup import tyre_types
+
+MOST_PAIRED = 100
+_LOOSE_ONLY = (
+    "soil_",
+    "firmness",
+    "cohesion",
+    "friction_angle",
+    "shear_travel",
+    "pack",
+    "rubble",
+    "grain_size",
+)
+
+
+def materials(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(help="One to show with its sources; several for a table of their pairs."),
+    ] = None,
+    pairs: Annotated[
+        bool, typer.Option("--pairs", help="Print a pair table even for one, or for all solids.")
+    ] = False,
+    own: MaterialsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the catalogue, show one material with its sources, or print a pair table as CSV.
+
+    The table is for a 0.1 m cube sliding at 1 m/s under 100 N, and a 60 mm ball that hits at 1 m/s.
+
+    Example: underfoot materials rubber steel "polished wood" ice
+    """
+    known = common.own_materials(own)
+    listed = [*known.values(), *(entries.entry(name) for name in entries.materials() if name not in known)]
+    chosen = [lookup.read(name, known) for name in names or ()]
+    if pairs or len(chosen) > 1:
+        common.report(as_json, *_pair_table(chosen or [each for each in listed if each.kind == "solid"]))
+    elif chosen:
+        common.report(as_json, *_one(chosen[0]))
+    else:
+        common.report(as_json, *_all(listed))
+
+
+def _all(listed: list[Material]) -> tuple[Any, str]:
+    rows = [
+        {
+            "name": each.name,
+            "kind": each.kind,
+            "roughness": each.roughness,
+            "hold": each.hold,
+            "friction": provenance.of_figure(each, "roughness"),
+        }
+        for each in listed
+    ]
+    lines = [f"{'name':<14}{'kind':<8}{'roughness':>10}{'hold':>8}  friction"]
+    lines += ["{name:<13} {kind:<8}{roughness:>10.3g}{hold:>8.3g}  {friction}".format(**row) for row in rows]
+    words = {
+        "finishes": entries.finishes(),
+        "firmness": entries.firmness_words(),
+        "conditions": conditions(),
+        "tyres": tyre_types(),
+    }
+    lines += [
+        "",
+        *(
+            textwrap.fill(f"{title.capitalize()}: {', '.join(each)}", 100, subsequent_indent="  ")
+            for title, each in words.items()
+        ),
+    ]
+    return {"materials": rows} | words, "\n".join(lines)
+
+
+def _one(material: Material) -> tuple[Any, str]:
+    figures = {
+        field: {"value": value, "origin": provenance.of_figure(material, field)}
+        for field, value in material
+        if not isinstance(value, str | tuple)
+        and (material.kind == "loose" or not field.startswith(_LOOSE_ONLY))
+    }
+    lines = [
+        f"  {field:<21}{'never' if each['value'] is None else format(each['value'], '.4g'):>10}  {each['origin']}"
+        for field, each in figures.items()
+    ]
+    return {"name": material.name, "kind": material.kind, "figures": figures}, "\n".join(
+        [f"{material}: {material.kind}, in SI units", *lines]
+    )
+
+
+def _pair_table(chosen: list[Material]) -> tuple[Any, str]:
+    if len(chosen) > MOST_PAIRED:
+        raise InputError(f"there are {len(chosen):,} materials; a pair table takes {MOST_PAIRED} at most.")
+    rows = []
+    for pair in itertools.combinations_with_replacement(chosen, 2):
+        a, b = sorted(pair, key=lambda each: each.kind != "solid")  # the solid one is the object
+        found, hit = contact(a, surface(b)), bounce(a, surface(b))
+        figures = {
+            "friction": found.friction,
+            "static_friction": found.static_friction,
+            "restitution": hit.restitution,
+        }
+        rows.append({"a": str(a), "b": str(b)} | {name: round(value, 3) for name, value in figures.items()})
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([rows[0], *(map(as_text, row.values()) for row in rows)])
+    return {"pairs": rows}, text.getvalue().rstrip()

@@ -1,0 +1,124 @@
+"""The fit behind `catalogue/fitted.toml`. `python -m underfoot.studies.calibration` writes that file anew."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import least_squares
+
+from underfoot.catalogue import entries
+from underfoot.catalogue.files import as_toml
+from underfoot.catalogue.material import Material
+from underfoot.core.checks import Floats
+from underfoot.core.files import writing
+from underfoot.studies import fitting, measurements, pairs
+from underfoot.surfaces.bounces import bounce
+from underfoot.surfaces.contacts import contact
+from underfoot.surfaces.surface import Surface
+from underfoot.tyres import lookup as tyres
+from underfoot.tyres.tyre import REFERENCE_LOAD, Tyre
+
+FACTORS = ("roughness", "hold", "static_factor")
+TYRE_WEIGHT = 6.0  # of a tyre row against a handbook pair: whole stops scatter far less
+FINISHED = ("wood", "stone")  # their holds stay together, so that a finish matters more than the material
+THICKEST_FILM = 4.0  # textures; the stations report no snow deep enough to fix its scale from above
+SKI_PAIRS = {"snow"}  # waxed runners and garments say nothing of a tyre
+Figures = dict[str, dict[str, Any]]
+
+
+def _friction() -> Figures:
+    rows = [row for row in pairs.read_rows(measurements.PAIRS_FILE)[0] if not SKI_PAIRS & {*row[:2]}]
+    grips = measurements.measured("tyre_grip")
+    table = pairs.gather(rows + list(grips[["tyre", "surface", "sliding", "peak"]].itertuples(index=False)))
+    is_tyre = np.isin(table.materials, tyres.tyre_types())
+    starts = [
+        (tyres if tyre else entries).unfitted(name)
+        for name, tyre in zip(table.materials, is_tyre, strict=True)
+    ]
+    slack = np.ones((len(starts), 3))
+    slack[np.isin(table.materials, FINISHED), 1] = 0.05
+    weights = np.where(is_tyre[table.a] | is_tyre[table.b], TYRE_WEIGHT, 1)
+    start = np.array([[getattr(each, name) for name in FACTORS] for each in starts])
+    found = fitting.fit(table, start=start, weights=weights, slack=slack).factors
+    counts = Counter([*table.a, *table.b[table.a != table.b]])
+    return {
+        name: dict(zip(FACTORS, found[index], strict=True)) | {"rows": counts[index]}
+        for index, name in enumerate(table.materials)
+    }
+
+
+def _with(name: str, figures: Figures, **more: float) -> Material:
+    fitted = {key: value for key, value in figures.get(name, {}).items() if key != "rows"}
+    return entries.unfitted(name).replace(**fitted | more)
+
+
+def grip_under(tyre: Tyre, road: Material, layers: list[Material], rows: pd.DataFrame) -> Floats:
+    """Peak grip as a share of dry, for rows of ice, snow and water depths."""
+    stacks = [
+        Surface(road, zip(layers, (r.ice, r.snow, r.water), strict=True), r.temperature)
+        for r in rows.itertuples()
+    ]
+    grips = np.array([contact(tyre, each, REFERENCE_LOAD, 10.0).static_friction for each in [road, *stacks]])
+    shares: Floats = grips[1:] / grips[0]
+    return shares
+
+
+def _films(figures: Figures) -> Figures:
+    rows, frozen = measurements.measured("layers"), ("ice", "snow")
+    tyre = tyres.unfitted("summer").replace(**{name: figures["summer"][name] for name in FACTORS})
+
+    def misses(scales: Floats) -> Any:
+        films = [_with(name, figures, film_scale=scale) for name, scale in zip(frozen, scales, strict=True)]
+        return (
+            grip_under(tyre, _with("asphalt", figures), [*films, _with("water", figures)], rows)
+            - rows["grip"]
+        )
+
+    found = least_squares(misses, [0.12, 1], bounds=(0.01, THICKEST_FILM)).x
+    return {name: {"film_scale": scale, "rows": len(rows)} for name, scale in zip(frozen, found, strict=True)}
+
+
+def _bounces() -> Figures:
+    rows = measurements.measured("bounces")
+    counts = Counter(name for row in rows.itertuples() for name in dict.fromkeys((row.ball, row.floor)))
+    start = np.array([entries.unfitted(name).bounce for name in counts])
+
+    def misses(factors: Floats) -> Floats:
+        made = {name: _with(name, {}, bounce=factor) for name, factor in zip(counts, factors, strict=True)}
+        found = [bounce(made[r.ball], made[r.floor], speed=r.speed).restitution for r in rows.itertuples()]
+        return np.concatenate([found - rows["restitution"], 0.2 * (factors - start)])
+
+    found = least_squares(misses, start, bounds=(0, 0.98), diff_step=1e-4).x
+    return {
+        name: {"bounce": factor, "rows": counts[name]} for name, factor in zip(counts, found, strict=True)
+    }
+
+
+def calibrate() -> Figures:
+    """Each fitted figure to three digits, by material or tyre, with the count of published rows behind it."""
+    figures = _friction()
+    for more in (_films(figures), _bounces()):
+        for name, found in more.items():
+            earlier = figures.setdefault(name, {"rows": 0})
+            earlier |= found | {"rows": earlier["rows"] + found["rows"]}
+    return {
+        name: {
+            key: int(value) if key == "rows" else float(f"{value:.3g}") for key, value in sorted(each.items())
+        }
+        for name, each in sorted(figures.items())
+    }
+
+
+def main() -> None:
+    figures = calibrate()
+    of_tyres = {name: figures.pop(name) for name in tyres.tyre_types() if name in figures}
+    header = "# Written by `python -m underfoot.studies.calibration`. `rows` counts the published figures behind each.\n"
+    with writing(entries.FITTED_FILE) as draft:
+        draft.write_text(
+            header + as_toml(figures, "materials.") + as_toml(of_tyres, "tyres."), encoding="utf-8"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Small experiments, each drawn beside the measurements where there are any."""

@@ -1,0 +1,147 @@
+"""Experiments on what changes grip."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from underfoot.catalogue.lookup import material
+from underfoot.studies import comparisons
+from underfoot.studies.lab.bench import MEASURED, Finding
+from underfoot.studies.measurements import credit
+from underfoot.studies.stops import stops
+from underfoot.surfaces.contacts import contact
+from underfoot.surfaces.surface import Surface
+from underfoot.surfaces.text import surface
+from underfoot.tyres.lookup import tyre
+from underfoot.tyres.tyre import REFERENCE_LOAD
+from underfoot.vehicles.lookup import vehicle
+
+KMH = 3.6
+
+
+def _peak(on: str | Surface, speed: float = 10.0) -> float:
+    return float(contact(tyre(), on, REFERENCE_LOAD, speed).static_friction)
+
+
+def film(left: Axes, right: Axes) -> Finding:
+    table, depths = comparisons.layers(), np.linspace(0, 5e-4, 80)
+    for name in ("ice", "water", "oil"):
+        left.plot(
+            depths * 1e3,
+            [_peak(Surface("asphalt", [(name, depth)], -2)) / _peak("asphalt") for depth in depths],
+            label=name,
+        )
+    left.plot(table["ice"] * 1e3, table["grip"], color="C0", label="road stations, with ice", **MEASURED)
+    left.set(
+        title="A tyre on a film over asphalt", xlabel="depth (mm)", ylabel="share of dry grip", ylim=(0, 1.05)
+    )
+    temperatures = np.linspace(-30, 0, 61)
+    for name in ("ice", "wet ice", "packed snow"):
+        right.plot(temperatures, [_peak(Surface(name, [], degrees)) for degrees in temperatures], label=name)
+    right.set(title="Against temperature", xlabel="°C", ylabel="peak grip", ylim=(0, None))
+    error = float(np.sqrt(((table["model"] - table["grip"]) ** 2).mean()))
+    return Finding(
+        f"Grip on ice and snow is within {error:.3f} RMS of the stations that it was fitted to ({credit('layers')}).",
+        {"rms_error": error},
+    )
+
+
+def aquaplaning(left: Axes, right: Axes) -> Finding:
+    table, speeds, drum = comparisons.water_drum(), np.linspace(0, 45, 181), tyre(**comparisons.DRUM_TYRE)
+    grips = {
+        depth: contact(
+            drum, Surface("asphalt", [("water", depth)]), comparisons.DRUM_LOAD, speeds
+        ).static_friction
+        for depth in table["film"]
+    }
+    for depth, rows in list(table.groupby("film"))[1:]:
+        (line,) = left.plot(speeds * KMH, grips[depth] / grips[min(grips)], label=f"{depth * 1e3:g} mm")
+        left.plot(rows["speed"] * KMH, rows["share"], color=line.get_color(), **MEASURED)
+    left.set(
+        title="Peak grip over that on 0.2 mm; circles are measured", xlabel="speed (km/h)", ylim=(0, 1.05)
+    )
+    halved = {}
+    for pressure in (1.5e5, 2.2e5, 3e5):
+        found = contact(tyre(pressure=pressure), "flooded asphalt", REFERENCE_LOAD, speeds)
+        right.plot(speeds * KMH, found.static_friction, label=f"{pressure / 1e5:g} bar")
+        halved[f"{pressure / 1e5:g} bar"] = speeds[np.argmax(found.aquaplaning > 0.5)]
+    right.set(
+        title="In water deeper than the tread", xlabel="speed (km/h)", ylabel="peak grip", ylim=(0, None)
+    )
+    told = ", ".join(f"{speed * KMH:.0f} km/h at {name}" for name, speed in halved.items())
+    return Finding(
+        f"Deep water carries half of the load from {told}.\nMeasurements: {credit('water_drum')}.",
+        {"half_lift_speed": halved},
+    )
+
+
+def ellipse(left: Axes, right: Axes) -> Finding:
+    angles, shifts = np.linspace(0, 2 * np.pi, 721), {}
+    for cross_point in (0.5, 0.6, 0.5**0.5, 0.85, 1):
+        grip = contact(
+            material("rubber", across_ratio=0.6, cross_point=cross_point), "concrete", direction=angles
+        ).friction
+        left.plot(grip * np.cos(angles), grip * np.sin(angles), label=f"{cross_point:.3g}")
+    left.set(title="Friction, by cross point", xlabel="along", ylabel="across", aspect="equal")
+    left.legend(fontsize=8.5, loc="center left", bbox_to_anchor=(1, 0.5))
+    for pressure in (1.2e5, 2.2e5, 3.2e5):
+        rubber = tyre(pressure=pressure)
+        force = REFERENCE_LOAD * contact(rubber, "asphalt", REFERENCE_LOAD, direction=angles).static_friction
+        along, across = force * (np.cos(angles), np.sin(angles)) / np.reshape(rubber.shift_stiffness, (2, 1))
+        right.plot(along * 1e3, across * 1e3, label=f"{pressure / 1e5:g} bar")
+        shifts[f"{pressure / 1e5:g} bar"] = (along.max(), across.max())
+    right.set(
+        title="A tread's shift before it slips",
+        xlabel="along (mm)",
+        ylabel="across (mm)",
+        aspect="equal",
+        xlim=(-70, 70),
+    )
+    told = "; ".join(
+        f"{along * 1e3:.0f} by {across * 1e3:.0f} mm at {name}" for name, (along, across) in shifts.items()
+    )
+    return Finding(f"A tread shifts, along by across: {told}.", {"shift": shifts})
+
+
+def rubble(left: Axes, right: Axes) -> Finding:
+    slips, speeds = np.linspace(-1, 0.8, 361), np.linspace(0, 30, 100)
+    for name, speed in (("asphalt", 15), ("gravel", 2), ("gravel", 15)):
+        found = contact(tyre(), name, REFERENCE_LOAD, speed, rolling=True, slip=slips)
+        left.plot(slips, np.abs(found.thrust) / REFERENCE_LOAD, label=f"{name} at {speed} m/s")
+    left.set(title="From locked to spinning", xlabel="slip", ylabel="force / load")
+    for label, slip in (("locked, behind its wedge", -1), ("near the peak", -0.2), ("spinning", 0.5)):
+        found = contact(tyre(), "gravel", REFERENCE_LOAD, speeds, rolling=True, slip=slip)
+        right.plot(speeds, np.abs(found.thrust) / REFERENCE_LOAD, label=label)
+    right.set(
+        title="Gravel, as its stones start to roll",
+        xlabel="speed (m/s)",
+        ylabel="force / load",
+        ylim=(0, None),
+    )
+    locked, held = stops([vehicle(abs=False), vehicle(abs=True)], "gravel", 56 / KMH).distance
+    text = f"From 56 km/h on gravel: {locked:.1f} m locked, {held:.1f} m with ABS.\nNHTSA (DOT HS 808 875, second-hand) has 21.8-26.4 m and 26.9-33.3 m."
+    return Finding(text, {"locked": locked, "abs": held})
+
+
+def wear(left: Axes, right: Axes) -> Finding:
+    distances, limits = np.geomspace(0.1, 1e5, 60), {}
+    for axes, thing, floors in (
+        (left, "rubber", ("ice", "packed snow", "wood", "asphalt")),
+        (right, "steel", ("aluminium", "glass", "bronze", "cast iron")),
+    ):
+        for floor in floors:
+            shares = [
+                contact(thing, surface(floor).worn(2e5, slid)).friction / contact(thing, floor).friction
+                for slid in distances
+            ]
+            axes.semilogx(distances, shares, label=floor)
+            limits[floor] = shares[-1]
+        axes.set(
+            title=f"Under {thing}, at 200 kPa",
+            xlabel="distance slid over one spot (m)",
+            ylabel="share of fresh friction",
+        )
+    told = ", ".join(f"{floor} {share:.2f}" for floor, share in limits.items())
+    return Finding(
+        f"Friction after 100 km, as a share of fresh: {told}.\nEvery rate and limit of wear is assumed.",
+        {"worn_share": limits},
+    )

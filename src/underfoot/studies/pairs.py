@@ -1,0 +1,87 @@
+"""A table of measured frictions: two materials a row."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from underfoot.core import names, spec
+from underfoot.core.checks import Floats, Ints
+from underfoot.core.errors import InputError, at
+from underfoot.core.files import PathLike
+from underfoot.core.tables import read_table
+
+MOST_ROWS, MOST_MATERIALS = 20_000, 200
+COLUMNS = {
+    "a": ("material_a", "material_1", "object", "first", "material"),
+    "b": ("material_b", "material_2", "surface", "second", "on", "against"),
+    "sliding": ("friction", "mu", "kinetic", "dynamic", "mu_k", "mu_kinetic", "mu_sliding", "sliding_friction", "kinetic_friction", "mu_kinetic_low"),
+    "sliding_high": ("mu_kinetic_high",),
+    "static": ("mu_s", "mu_static", "static_friction", "mu_static_low"),
+    "static_high": ("mu_static_high",),
+    "condition": (),
+}  # fmt: skip
+
+
+class Pairs(NamedTuple):
+    """One median a pair. A figure that was not measured is NaN."""
+
+    materials: list[str]
+    a: Ints
+    b: Ints
+    sliding: Floats
+    static: Floats
+    skipped: int = 0  # rows that were not dry, or had no figure
+
+    def some(self, chosen: np.ndarray) -> "Pairs":
+        return Pairs(
+            self.materials, self.a[chosen], self.b[chosen], self.sliding[chosen], self.static[chosen]
+        )
+
+
+def gather(rows: Sequence[tuple[str, str, float, float]], skipped: int = 0) -> Pairs:
+    """Join the rows of each pair, whichever way round and however spelt."""
+    spellings: dict[str, str] = {}
+    for name in (name for row in rows for name in row[:2]):
+        spellings.setdefault(names.plain(name), name)
+    places = {plain: place for place, plain in enumerate(spellings)}
+    groups: dict[tuple[int, ...], list[tuple[float, float]]] = {}
+    for a, b, *figures in rows:
+        groups.setdefault(tuple(sorted(places[names.plain(name)] for name in (a, b))), []).append(
+            (figures[0], figures[1])
+        )
+    medians = np.array(
+        [np.ma.median(np.ma.masked_invalid(each), axis=0).filled(np.nan) for each in groups.values()]
+    )
+    first, second = np.array(list(groups)).T
+    return Pairs(list(spellings.values()), first, second, medians[:, 0], medians[:, 1], skipped)
+
+
+def read_rows(path: PathLike) -> tuple[list[tuple[str, str, float, float]], int]:
+    """The dry rows that have a figure, and how many others there are."""
+    table = read_table(path, COLUMNS, ("a", "b"), MOST_ROWS, lambda width: ())
+    if not {"sliding", "static"} & table.columns.keys():
+        raise InputError(f"{path}: found no column of friction; name one 'friction' or 'static'.")
+    blank, figures = np.full(len(table.lines), np.nan), []
+    for name in ("sliding", "static"):
+        low, high = (
+            table.numbers(key, 1e-5, 100, blanks=True) if key in table.columns else blank
+            for key in (name, f"{name}_high")
+        )
+        figures.append((np.fmin(low, high) + np.fmax(low, high)) / 2)
+    rows = []
+    for row, condition in enumerate(table.columns.get("condition", [""] * len(blank))):
+        if names.plain(condition) in ("", "dry") and not np.isnan([each[row] for each in figures]).all():
+            with at(table.place(row)):
+                a, b = (spec.text("the material", table.columns[key][row]) for key in "ab")
+            rows.append((a, b, figures[0][row], figures[1][row]))
+    if not rows:
+        raise InputError(f"{path}: no row has the friction of a dry pair.")
+    return rows, len(blank) - len(rows)
+
+
+def read_pairs(path: PathLike) -> Pairs:
+    pairs = gather(*read_rows(path))
+    if len(pairs.materials) > MOST_MATERIALS:
+        raise InputError(f"{path}: it has {len(pairs.materials):,} materials; the limit is {MOST_MATERIALS}.")
+    return pairs
