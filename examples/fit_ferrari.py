@@ -112,9 +112,7 @@ def fit(log):
         return replay([vehicle_with(base, values)], log)[0][:, 0] - log["yaw_rate_rad_s"]
 
     def slopes(values):
-        yaw_rates = replay([vehicle_with(base, each) for each in (values, *(values + np.diag(nudges)))], log)[
-            0
-        ]
+        yaw_rates = replay([vehicle_with(base, each) for each in (values, *(values + np.diag(nudges)))], log)[0]
         return (yaw_rates[:, 1:] - yaw_rates[:, :1]) / nudges
 
     found = least_squares(misses, start, slopes, (low, high), x_scale=start, max_nfev=30, ftol=1e-3)
@@ -136,9 +134,7 @@ def plot(log, path):
     axes, later = figure.subplots(), log[len(log) // 2 :]
     axes.plot(later["t_s"], later["yaw_rate_rad_s"], color="0.6", linewidth=1.8, label="measured")
     axes.plot(later["t_s"], later["model"], color="#c23d4b", linewidth=0.8, label="predicted")
-    axes.set(
-        xlabel="time (s)", ylabel="yaw rate (rad/s)", title="Ferrari 250LM: the half that was not fitted"
-    )
+    axes.set(xlabel="time (s)", ylabel="yaw rate (rad/s)", title="Ferrari 250LM: the half that was not fitted")
     axes.margins(x=0)
     axes.legend(frameon=False, ncols=2)
     figure.savefig(path)
@@ -152,6 +148,4 @@ if __name__ == "__main__":
     compared, (fitted, predicted) = compare(whole)
     plot(compared, "ferrari.png")
     print(f"Yaw-rate error, RMS: {fitted:.3f} rad/s on the fitted half, {predicted:.3f} on the other.")
-    print(
-        f"Speed error, RMS: {np.sqrt(((compared['model_speed'] - compared['vx_m_s']) ** 2).mean()):.2f} m/s."
-    )
+    print(f"Speed error, RMS: {np.sqrt(((compared['model_speed'] - compared['vx_m_s']) ** 2).mean()):.2f} m/s.")

@@ -4,7 +4,6 @@ The text is a name, with a finish or a firmness in front and changed figures beh
 `polished wood(density=500, on steel=0.3)`.
 """
 
-import json
 import math
 import re
 from collections.abc import Mapping
@@ -61,10 +60,12 @@ def _parse(text: str, known: Known) -> Material:
     if parts is None:
         raise InputError(f"cannot read the material {shown(text)}; write it like 'wood(roughness=0.2)'.")
     name, changes = unquote(parts[1]), _changes(parts[2] or "")
-    base = find(name, known)
-    if base is not None:
-        return base.replace(**({"name": name} if parts[1].startswith('"') else {}) | changes)
-    if {"roughness", "hold"} <= changes.keys() and "name" not in changes:
+    is_own = {"roughness", "hold"} <= changes.keys() and "name" not in changes
+    if is_own and parts[1].startswith('"'):
+        return Material(name, **changes)
+    if base := find(name, known):
+        return base.replace(**changes) if changes else base
+    if is_own:
         return Material(name, **changes)
     raise unknown(name, known)
 
@@ -103,11 +104,7 @@ def unknown(name: str, known: Known, others: tuple[str, ...] = ()) -> InputError
     bare = [*known, *entries.materials()]
     word, rest = names.split_prefix(name, _words())
     last = names.find(name.rpartition(" ")[2], bare)
-    longer = (
-        [f"{word} {each}" for each in bare]
-        if word and rest
-        else [f"{each} {last}" for each in _words() if last]
-    )
+    longer = [f"{word} {each}" for each in bare] if word and rest else [f"{each} {last}" for each in _words() if last]
     return names.unknown("material", name, [*bare, *others, *longer])
 
 
@@ -120,19 +117,13 @@ def _qualified(base: Material, word: str) -> Material:
         base = base.replace(**undone)
     name, is_finish = f"{word} {base.name}", word in entries.finishes()
     if base.kind != ("solid" if is_finish else "loose"):
-        raise InputError(
-            f"{base.name} is {base.kind}; only {'solids' if is_finish else 'soils'} can be {word}."
-        )
+        raise InputError(f"{base.name} is {base.kind}; only {'solids' if is_finish else 'soils'} can be {word}.")
     if not is_finish:
         factor = entries.firmness_words()[word]
-        return base.replace(
-            name=name, firmness=base.firmness * factor, rubble=base.rubble / math.sqrt(max(factor, 1))
-        )
+        return base.replace(name=name, firmness=base.firmness * factor, rubble=base.rubble / math.sqrt(max(factor, 1)))
     figures = entries.finishes()[word]
     if base.thaw:
-        return base.replace(
-            name=name, hold=base.hold * (figures["roughness"] / PLAIN_FINISH) ** FINISH_ON_ICE
-        )
+        return base.replace(name=name, hold=base.hold * (figures["roughness"] / PLAIN_FINISH) ** FINISH_ON_ICE)
     return base.replace(name=name, **figures)
 
 
@@ -147,11 +138,11 @@ def spell(of: Material) -> str:
     """The text that reads back as an equal material."""
     try:
         base = find(of.name, {})
-    except InputError:  # such as "polished mud": the name is the user's own
-        return spell(of.replace(name="material"))[:-1] + f", name={json.dumps(of.name)})"
-    needed = () if base else ("roughness", "hold")
-    name = quote(of.name, always=base is not None and base.name != of.name)
-    base = base or Material(of.name, roughness=of.roughness, hold=of.hold, kind=of.kind)
+        is_odd = base.name != of.name if base else any(map(str.isdigit, of.name))
+    except InputError:  # such as "polished mud"
+        is_odd = True
+    name, needed = quote(of.name, always=is_odd), ("roughness", "hold") if is_odd or not base else ()
+    base = Material(of.name, roughness=0, hold=0, kind=of.kind) if is_odd or not base else base
     changes = [
         f"{key}={_spell_value(value)}"
         for key, value in of

@@ -23,13 +23,9 @@ def _pairs(name: str, value: Any) -> tuple[tuple[str, float], ...]:
     try:
         given = dict(value)
     except (TypeError, ValueError):
-        raise InputError(
-            f"{name} is {shown(value)}; give frictions by name, as in {{'steel': 0.3}}."
-        ) from None
+        raise InputError(f"{name} is {shown(value)}; give frictions by name, as in {{'steel': 0.3}}.") from None
     others = {getattr(other, "name", other): friction for other, friction in given.items()}
-    return tuple(
-        sorted((text(name, o), checks.number(f"friction on {o}", f, 0, 100)) for o, f in others.items())
-    )
+    return tuple(sorted((text(name, o), checks.number(f"friction on {o}", f, 0, 100)) for o, f in others.items()))
 
 
 Share = Annotated[float, measure("number", 0, 1)]

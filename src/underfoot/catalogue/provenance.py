@@ -13,10 +13,7 @@ def of_figure(material: Material, field: str) -> str:
 
 
 def of_material(material: Material) -> str:
-    groups = {
-        "friction": "roughness",
-        "stiffness": "soil_stiffness" if material.kind == "loose" else "modulus",
-    }
+    groups = {"friction": "roughness", "stiffness": "soil_stiffness" if material.kind == "loose" else "modulus"}
     if material.kind == "liquid" or material.thaw:
         groups |= {"as a film": "film_scale"}
     if material.kind == "liquid":
@@ -28,6 +25,4 @@ def of_tyre(name: str, fit_error: float | None) -> str:
     if fit_error is not None:
         return f"fitted to its file, within {fit_error:.1%} of the load (RMS)."
     rows = entries.fitted()["tyres"].get(name, {}).get("rows")
-    return (
-        f"friction {f'fitted to {rows} published grip figures' if rows else 'assumed'}. slip curve assumed."
-    )
+    return f"friction {f'fitted to {rows} published grip figures' if rows else 'assumed'}. slip curve assumed."

@@ -8,7 +8,7 @@ import typer
 from underfoot.catalogue import provenance
 from underfoot.cli import common
 from underfoot.cli.common import AsJson, MaterialsFile, Pressure
-from underfoot.core import names
+from underfoot.core import names, units
 from underfoot.core.errors import InputError, shown
 from underfoot.surfaces import contacts
 from underfoot.surfaces.medium import Medium
@@ -29,10 +29,9 @@ def _shape(text: str) -> Shape:
     kind, usual = _SHAPES[names.choose("shape", name, _SHAPES)]
     given = re.split(r"\s*[x\u00d7]\s*", sizes) if sizes else usual
     if len(given) != len(usual):
-        raise InputError(
-            f"shape is {shown(text)}; write 'box 1m x 0.5m x 0.2m', 'ball 3cm' or 'wheel 35cm x 20cm'."
-        )
-    return kind(*given)
+        raise InputError(f"shape is {shown(text)}; write 'box 1m x 0.5m x 0.2m', 'ball 3cm' or 'wheel 35cm x 20cm'.")
+    unit = re.sub(units.NUMBER, "", str(given[-1]))  # "35 x 20cm" has one for both
+    return kind(*(f"{each}{unit * bool(re.fullmatch(units.NUMBER, str(each)))}" for each in given))
 
 
 def contact(
@@ -42,17 +41,13 @@ def contact(
     speed: Annotated[str, typer.Option(help="The speed of travel.")] = "1m/s",
     shape: Annotated[
         str | None,
-        typer.Option(
-            help="'box L x W x H', 'ball RADIUS' or 'wheel RADIUS x WIDTH'. [default: a 0.1 m cube]"
-        ),
+        typer.Option(help="'box L x W x H', 'ball RADIUS' or 'wheel RADIUS x WIDTH'. [default: a 0.1 m cube]"),
     ] = None,
     rolling: Annotated[bool, typer.Option("--rolling", help="Roll rather than slide.")] = False,
     slip: Annotated[str, typer.Option(help="In rolling: from -1 (locked) to 1 (spinning).")] = "0",
     direction: Annotated[str, typer.Option(help="Of travel, from the object's length.")] = "0deg",
     method: Annotated[str, typer.Option(help="precise or simple, where both sides yield.")] = "precise",
-    medium: Annotated[
-        str, typer.Option(help="vacuum, air, water, oil, or 'DENSITY / VISCOSITY'.")
-    ] = "vacuum",
+    medium: Annotated[str, typer.Option(help="vacuum, air, water, oil, or 'DENSITY / VISCOSITY'.")] = "vacuum",
     pressure: Pressure = None,
     materials: MaterialsFile = None,
     as_json: AsJson = False,

@@ -18,14 +18,11 @@ FACTORS = {"roughness": 100, "hold": 100, "static_factor": 10}  # and the most t
 
 def fit(
     table: Annotated[
-        Path,
-        typer.Argument(
-            metavar="PAIRS.csv", help="With the columns a, b, friction and, if you have it, static."
-        ),
+        Path, typer.Argument(metavar="PAIRS.csv", help="With the columns a, b, friction and, if you have it, static.")
     ],
-    out: Annotated[
-        Path, typer.Option(help="The materials file to write, or a folder for materials.toml.")
-    ] = Path("out"),
+    out: Annotated[Path, typer.Option(help="The materials file to write, or a folder for materials.toml.")] = Path(
+        "out"
+    ),
     as_json: AsJson = False,
 ) -> None:
     """Find each material's factors from your own measured pairs, and write a materials file.
@@ -45,10 +42,7 @@ def fit(
         fitting.unpinned(pairs, found),
     )
     factors = {
-        name: {
-            key: float(f"{min(value, most):.4g}")
-            for (key, most), value in zip(FACTORS.items(), row, strict=True)
-        }
+        name: {key: float(f"{min(value, most):.4g}") for (key, most), value in zip(FACTORS.items(), row, strict=True)}
         for name, row in zip(pairs.materials, found.factors, strict=True)
     }
     with writing(path) as draft:
@@ -56,17 +50,13 @@ def fit(
         draft.write_text(f"version = {VERSION}\n{as_toml(tables)}", encoding="utf-8")
     lines = [
         f"{len(pairs.a)} pairs of {len(factors)} materials"
-        + f"; {pairs.skipped} rows that are not dry or have no figure were left out" * bool(pairs.skipped),
+        + f"; {pairs.skipped} rows that are not of two dry materials, or have no figure, were left out"
+        * bool(pairs.skipped),
         f"{'':<24}{'roughness':>10}{'hold':>8}{'static':>8}",
-        *(
-            "{:<23} {:>10.3g}{:>8.3g}{:>8.3g}".format(name, *figures.values())
-            for name, figures in factors.items()
-        ),
+        *("{:<23} {:>10.3g}{:>8.3g}{:>8.3g}".format(name, *figures.values()) for name, figures in factors.items()),
         f"Log-RMS error: {seen:.2f} on the pairs fitted"
         + (f", {left_out:.2f} on pairs left out." if left_out is not None else "."),
-        textwrap.fill(
-            f"The data cannot pin down: {', '.join(loose)}. Measure each against more of the others.", 100
-        )
+        textwrap.fill(f"The data cannot pin down: {', '.join(loose)}. Measure each against more of the others.", 100)
         if loose
         else "The data pin down every material.",
         f"Wrote {path}",

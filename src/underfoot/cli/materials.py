@@ -16,30 +16,18 @@ from underfoot.core.errors import InputError
 from underfoot.core.tables import as_text
 from underfoot.surfaces.bounces import bounce
 from underfoot.surfaces.contacts import contact
-from underfoot.surfaces.text import conditions, surface
+from underfoot.surfaces.text import conditions, spell, surface
 from underfoot.tyres.lookup import tyre_types
 
 MOST_PAIRED = 100
-_LOOSE_ONLY = (
-    "soil_",
-    "firmness",
-    "cohesion",
-    "friction_angle",
-    "shear_travel",
-    "pack",
-    "rubble",
-    "grain_size",
-)
+_LOOSE_ONLY = ("soil_", "firmness", "cohesion", "friction_angle", "shear_travel", "pack", "rubble", "grain_size")
 
 
 def materials(
     names: Annotated[
-        list[str] | None,
-        typer.Argument(help="One to show with its sources; several for a table of their pairs."),
+        list[str] | None, typer.Argument(help="One to show with its sources; several for a table of their pairs.")
     ] = None,
-    pairs: Annotated[
-        bool, typer.Option("--pairs", help="Print a pair table even for one, or for all solids.")
-    ] = False,
+    pairs: Annotated[bool, typer.Option("--pairs", help="Print a pair table even for one, or for all solids.")] = False,
     own: MaterialsFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -51,7 +39,7 @@ def materials(
     """
     known = common.own_materials(own)
     listed = [*known.values(), *(entries.entry(name) for name in entries.materials() if name not in known)]
-    chosen = [lookup.read(name, known) for name in names or ()]
+    chosen = [_material(name, known) for name in names or ()]
     if pairs or len(chosen) > 1:
         common.report(as_json, *_pair_table(chosen or [each for each in listed if each.kind == "solid"]))
     elif chosen:
@@ -60,8 +48,15 @@ def materials(
         common.report(as_json, *_all(listed))
 
 
+def _material(name: str, known: lookup.Known) -> Material:
+    found = surface(name, known)
+    if found.layers or found.numbers:
+        raise InputError(f"{name} is a surface, {spell(found)}; ask for one material, or use `underfoot contact`.")
+    return found.base
+
+
 def _all(listed: list[Material]) -> tuple[Any, str]:
-    rows = [
+    rows: list[dict[str, Any]] = [
         {
             "name": each.name,
             "kind": each.kind,
@@ -73,7 +68,7 @@ def _all(listed: list[Material]) -> tuple[Any, str]:
     ]
     lines = [f"{'name':<14}{'kind':<8}{'roughness':>10}{'hold':>8}  friction"]
     lines += ["{name:<13} {kind:<8}{roughness:>10.3g}{hold:>8.3g}  {friction}".format(**row) for row in rows]
-    words = {
+    words: dict[str, Any] = {
         "finishes": entries.finishes(),
         "firmness": entries.firmness_words(),
         "conditions": conditions(),
@@ -93,8 +88,7 @@ def _one(material: Material) -> tuple[Any, str]:
     figures = {
         field: {"value": value, "origin": provenance.of_figure(material, field)}
         for field, value in material
-        if not isinstance(value, str | tuple)
-        and (material.kind == "loose" or not field.startswith(_LOOSE_ONLY))
+        if not isinstance(value, str | tuple) and (material.kind == "loose" or not field.startswith(_LOOSE_ONLY))
     }
     lines = [
         f"  {field:<21}{'never' if each['value'] is None else format(each['value'], '.4g'):>10}  {each['origin']}"
@@ -112,11 +106,7 @@ def _pair_table(chosen: list[Material]) -> tuple[Any, str]:
     for pair in itertools.combinations_with_replacement(chosen, 2):
         a, b = sorted(pair, key=lambda each: each.kind != "solid")  # the solid one is the object
         found, hit = contact(a, surface(b)), bounce(a, surface(b))
-        figures = {
-            "friction": found.friction,
-            "static_friction": found.static_friction,
-            "restitution": hit.restitution,
-        }
+        figures = {"friction": found.friction, "static_friction": found.static_friction, "restitution": hit.restitution}
         rows.append({"a": str(a), "b": str(b)} | {name: round(value, 3) for name, value in figures.items()})
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([rows[0], *(map(as_text, row.values()) for row in rows)])

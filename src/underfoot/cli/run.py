@@ -8,6 +8,7 @@ import typer
 
 from underfoot.cli import common
 from underfoot.cli.common import AsJson, Folder, MaterialsFile, Pressure, TyreName, VehicleName, stated
+from underfoot.core.errors import InputError
 from underfoot.core.tables import write_table
 from underfoot.studies.scene import load_scene
 from underfoot.vehicles import lookup
@@ -20,8 +21,7 @@ def run(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="[SCENE | TRACK | MAP]",
-            help="A file, or a bundled scene: rally, beach, ice-road, snowfield.",
+            metavar="[SCENE | TRACK | MAP]", help="A file, or a bundled scene: rally, beach, ice-road, snowfield."
         ),
     ] = "rally",
     out: Folder = Path("out"),
@@ -46,19 +46,14 @@ def run(
     from underfoot.pictures.report import draw_report
     from underfoot.studies.run import run as run_scene
 
-    scene = load_scene(
-        source, road=road, verge=verge, width=width, materials=common.own_materials(materials) or None
-    )
+    scene = load_scene(source, road=road, verge=verge, width=width, materials=common.own_materials(materials) or None)
     entrants = [
-        (
-            lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)),
-            orders.replace(**stated(pace=pace)),
-        )
+        (lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)), orders.replace(**stated(pace=pace)))
         for spec, orders in scene.entrants
     ]
-    scene = replace(
-        scene, entrants=entrants, timing=scene.timing.replace(**stated(laps=laps, duration=duration))
-    )
+    scene = replace(scene, entrants=entrants, timing=scene.timing.replace(**stated(laps=laps, duration=duration)))
+    if (laps or pace) and all(orders.control for _, orders in entrants):
+        raise InputError("--laps and --pace are for the driver, and this scene has timed controls.")
     table_path, picture_path = common.outputs(out, "telemetry.csv", "report.png")
     with common.progress("driving") as show:
         results, telemetry = run_scene(scene, show)
@@ -87,11 +82,7 @@ def _clock(seconds: float) -> str:
 
 def _summary(result: "Result", is_loop: bool) -> str:
     laps = ", ".join(map(_clock, result.lap_times))
-    headline = (
-        f"{'lap time' if is_loop else 'time'} {laps}"
-        if laps
-        else f"{result.outcome} after {result.time:.1f} s"
-    )
+    headline = f"{'lap time' if is_loop else 'time'} {laps}" if laps else f"{result.outcome} after {result.time:.1f} s"
     notes = [
         f"{result.distance:,.0f} m at a mean of {result.distance / result.time * 3.6:.0f} km/h",
         f"top speed {result.top_speed * 3.6:.0f} km/h",

@@ -16,17 +16,13 @@ from underfoot.vehicles import lookup
 
 
 def stop(
-    speed: Annotated[
-        str, typer.Option(help="Such as 100km/h or 60 mph. A bare number is in m/s.")
-    ] = "100km/h",
+    speed: Annotated[str, typer.Option(help="Such as 100km/h or 60 mph. A bare number is in m/s.")] = "100km/h",
     on: Annotated[str, typer.Option("--on", "--surface", help="The surface.")] = "asphalt",
     vehicle: VehicleName = None,
     tyre: TyreName = None,
     pressure: Pressure = None,
     slope: Annotated[str, typer.Option(help="Such as 8% or -5deg; positive is uphill.")] = "0%",
-    abs_on: Annotated[
-        bool | None, typer.Option("--abs/--no-abs", help="[default: as the vehicle has it]")
-    ] = None,
+    abs_on: Annotated[bool | None, typer.Option("--abs/--no-abs", help="[default: as the vehicle has it]")] = None,
     materials: MaterialsFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -40,18 +36,10 @@ def stop(
     distance, time = (float(each[0]) for each in stops(spec, Ground(under, (rise, 0)), start))
     braking = start**2 / (2 * distance) if distance else 0.0
     figures = {"distance": distance, "time": time, "stops": math.isfinite(distance), "deceleration": braking}
-    figures_in = {
-        "speed": start,
-        "surface": under,
-        "slope": rise,
-        "vehicle": spec,
-        "tyre": spec.tyre,
-        "abs": spec.abs,
-    }
+    figures_in = {"speed": start, "surface": under, "slope": rise, "vehicle": spec, "tyre": spec.tyre, "abs": spec.abs}
     hill = f", {abs(rise) * 100:.3g} % {'uphill' if rise > 0 else 'downhill'}" if rise else ""
     brakes = "ABS" if spec.abs else "locked wheels"
-    outcome = f"stops in {distance:,.{1 if distance > 3 else 2}f} m and {time:.1f} s (a mean of {braking / GRAVITY:.2f} g)"
+    digits = 1 if distance > 3 else 2
+    outcome = f"stops in {distance:,.{digits}f} m and {time:.1f} s (a mean of {braking / GRAVITY:.2f} g)"
     text = f"{spec} on {spec.tyre} tyres with {brakes}, from {start * 3.6:.4g} km/h on {under}{hill}:\n  "
-    common.report(
-        as_json, figures | figures_in, text + (outcome if math.isfinite(distance) else "does not stop")
-    )
+    common.report(as_json, figures | figures_in, text + (outcome if math.isfinite(distance) else "does not stop"))

@@ -88,9 +88,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         try:
             super().save_overload(signature, compiled)
         except OSError:
-            _say(
-                f"cannot keep compiled code in {folder()}; set UNDERFOOT_CACHE to a folder that can be written"
-            )
+            _say(f"cannot keep compiled code in {folder()}; set UNDERFOOT_CACHE to a folder that can be written")
 
 
 def _say(news: str) -> None:

@@ -14,9 +14,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 
 
-def number(
-    name: str, value: Any, low: float = -math.inf, high: float = math.inf, kind: str = "number"
-) -> float:
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf, kind: str = "number") -> float:
     """A finite float from `low` to `high`. Text may carry a unit of that `kind`."""
     if isinstance(value, str):
         result = units.parse(value, kind, name)
@@ -26,7 +24,9 @@ def number(
         except (TypeError, ValueError, OverflowError):
             result = math.nan
     if not (math.isfinite(result) and low <= result <= high):
-        raise InputError(f"{name} is {shown(value)}; give {_wanted(low, high, kind)}.")
+        others = list(units.UNITS[kind])[1:4] if kind != "number" else []
+        advice = f", or text with its unit ({', '.join(others)})" if others else ""
+        raise InputError(f"{name} is {shown(value)}; give {_wanted(low, high, kind)}{advice}.")
     return result
 
 
@@ -58,9 +58,7 @@ def flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def array(
-    name: str, value: Any, low: float = -math.inf, high: float = math.inf, kind: str = "number"
-) -> Floats:
+def array(name: str, value: Any, low: float = -math.inf, high: float = math.inf, kind: str = "number") -> Floats:
     """Finite floats of any shape, each from `low` to `high`. It may share memory with `value`."""
     if isinstance(value, str | float | int):
         return np.array(number(name, value, low, high, kind))

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -20,7 +21,7 @@ def plain(name: str) -> str:
     >>> plain("Cast-Iron") == plain("cast iron"), plain("ALUMINUM")
     (True, 'aluminium')
     """
-    return _AMERICAN.sub(lambda found: _BRITISH[found[0]], _GAPS.sub("", name.casefold()))
+    return _AMERICAN.sub(lambda found: _BRITISH[found[0]], _GAPS.sub("", unicodedata.normalize("NFC", name.casefold())))
 
 
 def find(name: object, known: Iterable[str]) -> str | None:

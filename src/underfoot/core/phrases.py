@@ -51,9 +51,7 @@ def split(text: str, marks: str) -> list[str]:
     cuts, depth = [0], 0
     for piece in _PIECE.finditer(text):
         depth += (piece[0] == "(") - (piece[0] == ")")
-        is_exponent = piece[0] == "+" and re.fullmatch(
-            r"\d[eE]\+\d", text[piece.start() - 2 : piece.end() + 1]
-        )
+        is_exponent = piece[0] == "+" and re.fullmatch(r"\d[eE]\+\d", text[piece.start() - 2 : piece.end() + 1])
         if depth == 0 and piece[0] in marks and not is_exponent:
             cuts.append(piece.start())
     return [text[start:end] for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True)]

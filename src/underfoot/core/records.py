@@ -46,9 +46,7 @@ def blocks(description: type, *shape: int) -> Records:
 
 
 def _lane(_context: Any, block: Any, index: Any) -> Any:
-    fields = [
-        (name, {"type": field.type.dtype, "offset": field.offset}) for name, field in block.fields.items()
-    ]
+    fields = [(name, {"type": field.type.dtype, "offset": field.offset}) for name, field in block.fields.items()]
     item = types.Record(fields, block.size, True)
 
     def step_along(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -62,9 +60,7 @@ def _mix(_context: Any, into: Any, low: Any, high: Any, share: Any) -> Any:
     def mix_fields(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         def field(which: int, name: str) -> Any:
             offset = (into, low, high)[which].offset(name)
-            return cgutils.get_record_member(
-                builder, args[which], offset, context.get_data_type(types.float64)
-            )
+            return cgutils.get_record_member(builder, args[which], offset, context.get_data_type(types.float64))
 
         starts = {name: builder.load(field(1, name)) for name in into.fields}
         rises = {name: builder.fsub(builder.load(field(2, name)), starts[name]) for name in into.fields}
@@ -82,9 +78,7 @@ def _borrowed(_context: Any, address: Any, size: Any, dtype: Any) -> Any:
         array = context.make_array(array_type)(context, builder)
         stride = context.get_constant(types.intp, context.get_abi_sizeof(context.get_data_type(dtype.dtype)))
         data = builder.inttoptr(args[0], array.data.type)
-        context.populate_array(
-            array, data=data, shape=[args[1]], strides=[stride], itemsize=stride, meminfo=None
-        )
+        context.populate_array(array, data=data, shape=[args[1]], strides=[stride], itemsize=stride, meminfo=None)
         return array._getvalue()
 
     return array_type(types.intp, types.intp, dtype), point_at

@@ -34,20 +34,19 @@ class Table:
     columns: dict[str, list[str]]
     lines: list[int]
     decimal_comma: bool
+    titles: dict[str, str]  # each column's, as the file has it
 
     def place(self, row: int) -> str:
         return f"{self.path}, line {self.lines[row]}"
 
-    def numbers(
-        self, name: str, low: float, high: float, kind: str = "number", *, blanks: bool = False
-    ) -> Floats:
+    def numbers(self, name: str, low: float, high: float, kind: str = "number", *, blanks: bool = False) -> Floats:
         """A column of numbers from `low` to `high`. With `blanks`, an empty cell gives NaN."""
         result = np.full(len(self.lines), math.nan)
         for row, cell in enumerate(self.columns[name]):
             if cell or not blanks:
                 with at(self.place(row)):
                     text = cell.replace(",", ".") if self.decimal_comma else cell
-                    result[row] = checks.number(name, text, low, high, kind)
+                    result[row] = checks.number(self.titles.get(name, name), text, low, high, kind)
         return result
 
 
@@ -70,7 +69,10 @@ def read_table(
         raise InputError(f"{path}, line {start}: two columns both mean {twice[0]}; keep one.")
     columns: dict[str, list[str]] = {name: [] for name in wanted}
     lines: list[int] = []
+    titles: dict[str, str] = {}
     for line, cells in _rows(path, text, separator):
+        if line == start:
+            titles = dict(zip(header, (cell.lstrip("# ") for cell in cells[cells[0] == "#" :]), strict=True))
         if line <= start or cells[0].startswith("#") or _titles(cells, known) == header:
             continue
         if any(cells[len(header) :]):
@@ -85,7 +87,7 @@ def read_table(
             columns[name].append(cells[index] if index < len(cells) else "")
     if not lines:
         raise InputError(f"{path}: there are no rows below the header.")
-    return Table(path, columns, lines, separator != "," and _has_decimal_commas(columns.values()))
+    return Table(path, columns, lines, separator != "," and _has_decimal_commas(columns.values()), titles)
 
 
 def _rows(path: PathLike, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -115,20 +117,20 @@ def _layout(
     """The separator, the columns' names, and the line that the rows come after."""
     top = "\n".join(text[:100_000].split("\n")[:_HEADER_WITHIN])
     tops = {separator: list(_rows(path, top, separator)) for separator in _SEPARATORS}
-    nearest: list[str] = []
+    nearest: tuple[list[str], list[str]] = [], []
     for separator, rows in tops.items():
         for line, cells in rows:
             header = _titles(cells, known)
             if set(required) <= set(header):
                 return separator, header, line
-            nearest = max(nearest, header, key=lambda titles: len(set(required) & set(titles)))
+            nearest = max(nearest, (header, cells), key=lambda titles: len(set(required) & set(titles[0])))
     for separator, rows in reversed(tops.items()):
         line, cells = rows[0] if rows else (0, [])
         assumed = headless(len(cells))
         if assumed and all(re.fullmatch(r"[-+\d.,eE]*\d\.?", cell) for cell in cells):
             return separator, list(assumed), line - 1
-    missing = ", ".join(name for name in required if name not in nearest)
-    found = f" The header has {', '.join(nearest[:20])}." if nearest else ""
+    missing = ", ".join(name for name in required if name not in nearest[0])
+    found = f" The header has {', '.join(nearest[1][:20])}." if nearest[1] else ""
     raise InputError(f"{path}: found no column for {missing}.{found}")
 
 

@@ -25,8 +25,7 @@ def document(path: PathLike, version: int) -> Iterator[dict[str, Any]]:
         stated = tables.pop(names.find("version", tables) or "version", 1)
         if type(stated) is not int or not 1 <= stated <= version:
             raise FieldError(
-                f"version is {shown(stated)}, and this underfoot reads versions up to {version}.",
-                ("version",),
+                f"version is {shown(stated)}, and this underfoot reads versions up to {version}.", ("version",)
             )
         yield tables
     except InputError as error:

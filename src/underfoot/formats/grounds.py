@@ -54,9 +54,7 @@ def load_ground(
         return ground
     if path.suffix.casefold() != ".toml":
         files.read_bytes(path)
-        raise InputError(
-            f"{path}: this kind of file is not a ground; give a .csv centre line or a .toml map."
-        )
+        raise InputError(f"{path}: this kind of file is not a ground; give a .csv centre line or a .toml map.")
     if (road, verge, width) != (None, None, None):
         raise InputError(f"{path}: road, verge and width are for a centre line; a map states its own.")
     with toml.document(path, VERSION) as table:

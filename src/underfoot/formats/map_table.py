@@ -27,9 +27,7 @@ HILL_CELLS = 400  # along the longer side of the array that hills are drawn into
 
 Length = Annotated[float, measure("length", 0, limits.DISTANCE)]
 Point = Annotated[Any, checked(lambda name, value: checks.vector(name, value, 2, limits.DISTANCE, "length"))]
-Points = Annotated[
-    Any, checked(lambda name, value: checks.points(name, value, 2, limits.VERTICES, limits.DISTANCE))
-]
+Points = Annotated[Any, checked(lambda name, value: checks.points(name, value, 2, limits.VERTICES, limits.DISTANCE))]
 
 
 class Stretch(Spec):
@@ -54,9 +52,7 @@ class Paint(Spec):
             raise InputError("give either a polygon, or a centre and a radius.")
         angles = np.linspace(0, 2 * math.pi, 64, endpoint=False)
         return (
-            self.polygon
-            if self.centre is None
-            else self.centre + self.radius * np.c_[np.cos(angles), np.sin(angles)]
+            self.polygon if self.centre is None else self.centre + self.radius * np.c_[np.cos(angles), np.sin(angles)]
         )
 
 
@@ -96,12 +92,9 @@ class MapTable(Spec):
             with under("stretch", index):
                 if track is None or not stretch.start < min(stretch.end, track.length):
                     length = f"{track.length:.0f} m long" if track else "missing"
-                    raise InputError(
-                        f"a stretch has to start before its end, on the road, which is {length}."
-                    )
+                    raise InputError(f"a stretch has to start before its end, on the road, which is {length}.")
                 ground._paint(
-                    track.outline(stretch.start, stretch.end, stretch.margin),
-                    read(stretch.surface, "surface"),
+                    track.outline(stretch.start, stretch.end, stretch.margin), read(stretch.surface, "surface")
                 )
         for index, paint in enumerate(self.paint):
             with under("paint", index):
@@ -129,14 +122,11 @@ class MapTable(Spec):
         reaches = np.array([hill.centre + side * 3 * hill.radius for hill in self.hill for side in (-1, 1)])
         low, span = reaches.min(0), np.ptp(reaches, axis=0)
         cell = span.max() / HILL_CELLS
-        x, y = (
-            start + cell * (np.arange(size / cell + 1) + 0.5) for start, size in zip(low, span, strict=True)
-        )
+        x, y = (start + cell * (np.arange(size / cell + 1) + 0.5) for start, size in zip(low, span, strict=True))
         heights = np.zeros((len(y), len(x)))
         for hill in self.hill:
             across, up = (
-                np.exp(-(((axis - at) / hill.radius) ** 2))
-                for axis, at in zip((x, y), hill.centre, strict=True)
+                np.exp(-(((axis - at) / hill.radius) ** 2)) for axis, at in zip((x, y), hill.centre, strict=True)
             )
             heights += hill.height * np.outer(up, across)
         return Raster(heights, low[0], low[1], cell)
@@ -145,9 +135,7 @@ class MapTable(Spec):
 def _curve(rough: tracks.Track) -> Floats:
     from scipy.interpolate import CubicSpline
 
-    spline = CubicSpline(
-        rough.distances, rough.joined(rough.points), bc_type="periodic" if rough.closed else "natural"
-    )
+    spline = CubicSpline(rough.distances, rough.joined(rough.points), bc_type="periodic" if rough.closed else "natural")
     places = np.linspace(0, len(rough.distances) - 1, CURVE_POINTS * (len(rough.distances) - 1) + 1)
     points: Floats = spline(np.interp(places, np.arange(len(rough.distances)), rough.distances))
     return points

@@ -21,9 +21,7 @@ _HEADLESS = {2: ("x", "y"), 3: ("x", "y", "width"), 4: ("x", "y", "right", "left
 def read_track(path: PathLike, width: float | None = None, closed: bool | None = None) -> tracks.Track:
     """A `width` takes the place of the file's own."""
     table = read_table(path, COLUMNS, ("x", "y"), limits.VERTICES // 4, _HEADLESS.get)
-    points = np.column_stack(
-        [table.numbers(axis, -limits.DISTANCE, limits.DISTANCE, "length") for axis in "xy"]
-    )
+    points = np.column_stack([table.numbers(axis, -limits.DISTANCE, limits.DISTANCE, "length") for axis in "xy"])
     if width is not None:
         right = left = np.array(width / 2)
     elif {"right", "left"} <= table.columns.keys():

@@ -15,7 +15,7 @@ from underfoot.core.errors import InputError, shown
 from underfoot.core.records import Records
 from underfoot.ground import rasters, tracks
 from underfoot.ground.layout import Layout, Probed, lay_out, probe
-from underfoot.ground.marks import Marks
+from underfoot.ground.marks import Marks, centres
 from underfoot.ground.plan import Plan, Pose
 from underfoot.ground.polygons import Polygon
 from underfoot.surfaces.surface import Surface
@@ -88,7 +88,7 @@ class Ground:
         return ground
 
     def paint(self, polygon: Any, surface: SurfaceLike) -> None:
-        """Lay a surface over a polygon, in place: (x, y) corners, or a Shapely shape, which may have holes."""
+        """Lay a fresh surface over a polygon, in place: (x, y) corners, or a Shapely shape, which may have holes."""
         rings = tracks.rings_of(polygon) if hasattr(polygon, "geom_type") else [polygon]
         if not rings:
             raise InputError(f"the polygon is {shown(polygon)}, which has no area; give a polygon.")
@@ -144,9 +144,7 @@ class Ground:
             raise InputError(f"swap is {shown(swap)}; give a mapping, such as {{'asphalt': 'wet asphalt'}}.")
         swaps = {as_surface(old): as_surface(new) for old, new in (swap or {}).items()}
         if absent := [old for old in swaps if old not in self._surfaces]:
-            raise InputError(
-                f"this ground has no {absent[0]}; it has {', '.join(map(str, self.surfaces[:20]))}."
-            )
+            raise InputError(f"this ground has no {absent[0]}; it has {', '.join(map(str, self.surfaces[:20]))}.")
         surfaces = tuple(swaps.get(each, each) for each in self._surfaces)
         return self._of(self.__getstate__()._replace(surfaces=surfaces))
 
@@ -182,10 +180,11 @@ class Ground:
         plan, surfaces = self._plan, self._surfaces + (surface,) * (surface not in self._surfaces)
         vertices = plan.vertices + sum(map(len, rings))
         if vertices > limits.VERTICES or len(surfaces) > limits.SURFACES:
-            raise InputError(
-                f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most."
-            )
+            raise InputError(f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most.")
         polygons = (*plan.polygons, Polygon(rings, surfaces.index(surface)))
+        if len(listed := self._marks.listed()):
+            alone = lay_out(Plan(polygons=(Polygon(rings, 1),)), (surface, surface), Marks())
+            self._marks = Marks(listed[probe(alone.site, 0, *centres(listed), with_pits=False).surface == 0])
         self._change(replace(plan, polygons=polygons, vertices=vertices), surfaces)
 
     def _lay_track(self, track: tracks.Track, road: SurfaceLike) -> None:

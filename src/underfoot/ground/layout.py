@@ -77,9 +77,7 @@ def _variants(own: tuple[Surface, ...]) -> tuple[tuple[Surface, ...], Records]:
 def _raster(name: str, raster: Raster) -> dict[str, float]:
     rows, columns = raster.values.shape
     figures = {"x": raster.x, "y": raster.y, "pace": 1 / raster.cell, "rows": rows, "columns": columns}
-    return {f"{name}_{key}": value for key, value in figures.items()} | {
-        f"{name}s": raster.values.ctypes.data
-    }
+    return {f"{name}_{key}": value for key, value in figures.items()} | {f"{name}s": raster.values.ctypes.data}
 
 
 def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks) -> Layout:
@@ -90,11 +88,7 @@ def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks) -> Layout:
         | _raster("height", plan.heights)
         | {"slope_x": plan.slope[0], "slope_y": plan.slope[1], "tile_size": tiling.size}
         | {"edges": tiling.edges.ctypes.data, "variants": variants.ctypes.data}
-        | {
-            "marks": marks.table.ctypes.data,
-            "mark_slots": len(marks.table),
-            "mark_count": marks.count.ctypes.data,
-        }
+        | {"marks": marks.table.ctypes.data, "mark_slots": len(marks.table), "mark_count": marks.count.ctypes.data}
     )
     has_pits = any(surface.pits for surface in own)
     return Layout(record(site.Site, has_pits=has_pits, **fields), surfaces, (plan, tiling, variants, marks))
@@ -111,7 +105,5 @@ def probe(sites: Records, which: Ints | int, x: Floats, y: Floats, *, with_pits:
     """Look at points of any one shape, each on the site that `which` gives it."""
     chosen, xs, ys = (np.array(each, order="C") for each in np.broadcast_arrays(which, x, y))
     surfaces, out = np.empty(xs.size, np.int64), np.empty((3, xs.size))
-    site.probe(
-        sites, chosen.ravel().astype(np.int64, copy=False), xs.ravel(), ys.ravel(), with_pits, surfaces, out
-    )
+    site.probe(sites, chosen.ravel().astype(np.int64, copy=False), xs.ravel(), ys.ravel(), with_pits, surfaces, out)
     return Probed(surfaces.reshape(xs.shape), *out.reshape(3, *xs.shape))

@@ -52,9 +52,7 @@ def painted_at(edges: Records, first: int, centre_x: float, centre_y: float, x: 
         x0, y0, x1, y1 = edge.x0 - centre_x, edge.y0 - centre_y, edge.x1 - centre_x, edge.y1 - centre_y
         straddles = (path_x * y0 > path_y * x0) != (path_x * y1 > path_y * x1)
         centre_side = x0 * y1 - y0 * x1
-        parity ^= straddles & (
-            (centre_side > 0.0) != ((x0 - path_x) * (y1 - path_y) > (y0 - path_y) * (x1 - path_x))
-        )
+        parity ^= straddles & ((centre_side > 0.0) != ((x0 - path_x) * (y1 - path_y) > (y0 - path_y) * (x1 - path_x)))
         if edge.verdict == parity:
             return int(edge.surface)
         parity = parity if edge.verdict < 0 else 0
@@ -65,9 +63,7 @@ def tile(polygons: Sequence[Polygon]) -> Tiling:
     """Index polygons, the later of which lie on the earlier."""
     if not polygons:
         return Tiling(np.zeros(2), 1.0, np.full((1, 1), UNPAINTED, np.int32), np.zeros(1, record_type(Edge)))
-    outlines = [
-        np.vstack([np.hstack([ring, np.roll(ring, -1, 0)]) for ring in each.rings]) for each in polygons
-    ]
+    outlines = [np.vstack([np.hstack([ring, np.roll(ring, -1, 0)]) for ring in each.rings]) for each in polygons]
     ends = np.vstack(outlines)
     owners = np.repeat(np.arange(len(polygons)), [len(each) for each in outlines])
     origin, size, shape = _grid(ends)
@@ -133,9 +129,7 @@ def _fill(ends: Floats) -> tuple[Ints, NDArray[np.bool_]]:
     return corner, np.logical_xor.accumulate(toggles, axis=1)[:, :-1]
 
 
-def _runs(
-    grid: Ints, tiles: Ints, ends: Floats, owners: Ints, inside: NDArray[np.bool_], surfaces: Ints
-) -> Records:
+def _runs(grid: Ints, tiles: Ints, ends: Floats, owners: Ints, inside: NDArray[np.bool_], surfaces: Ints) -> Records:
     """Lay out the edges by tile, and point `grid` at them. A blank edge ends each run with what lies beneath."""
     crossed, firsts, counts = np.unique(tiles, return_index=True, return_counts=True)
     firsts += np.arange(len(crossed))

@@ -35,9 +35,7 @@ def _indices(regions: NDArray[Any], codes: list[int]) -> NDArray[np.uint16]:
         part = regions[first : first + rows]
         places = np.searchsorted(known, part).clip(max=len(codes) - 1)
         if (strays := part[known[places] != part]).size:
-            raise InputError(
-                f"regions holds {strays[0]}, which has no surface; the surfaces are {shown(codes)}."
-            )
+            raise InputError(f"regions holds {strays[0]}, which has no surface; the surfaces are {shown(codes)}.")
         result[first : first + rows] = places + 1
     return result
 

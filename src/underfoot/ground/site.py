@@ -88,9 +88,7 @@ def mapped_at(site: Site, x: float, y: float) -> int:
             return found
     column, row = (x - site.region_x) * site.region_pace, (y - site.region_y) * site.region_pace
     if 0.0 <= column < site.region_columns and 0.0 <= row < site.region_rows:
-        return int(
-            borrowed(site.regions, _UNBOUNDED, np.uint16)[int(row) * site.region_columns + int(column)]
-        )
+        return int(borrowed(site.regions, _UNBOUNDED, np.uint16)[int(row) * site.region_columns + int(column)])
     return 0
 
 
@@ -145,15 +143,11 @@ def spot_at(site: Site, x: float, y: float, with_pits: bool) -> Spot:
     mark = mark_of(site, cell_at(x, y))
     if mark.rut >= variants_of(site, surface).packs_at:
         surface = variants_of(site, surface).packed
-    return Spot(
-        surface, mark.rut, between(1.0, variants_of(site, surface).worn_grip, mark.wear), mark.broken_by
-    )
+    return Spot(surface, mark.rut, between(1.0, variants_of(site, surface).worn_grip, mark.wear), mark.broken_by)
 
 
 @kernel("the ground's look-up")
-def probe(
-    sites: Records, which: Ints, xs: Floats, ys: Floats, with_pits: bool, surfaces: Ints, out: Floats
-) -> None:
+def probe(sites: Records, which: Ints, xs: Floats, ys: Floats, with_pits: bool, surfaces: Ints, out: Floats) -> None:
     """For each point, on the site that `which` gives it: its surface, and its height, rut and grip left."""
     for i in range(len(xs)):
         site, x, y = sites[which[i]], xs[i], ys[i]

@@ -55,14 +55,10 @@ class Track:
         normals = np.column_stack([-np.sin(self.headings), np.cos(self.headings)])
         edges = [self.points + normals * side[:, None] for side in (self.left + margin, -self.right - margin)]
         end = min(end, self.length)
-        cuts = np.concatenate(
-            [[start], self.distances[(self.distances > start) & (self.distances < end)], [end]]
-        )
+        cuts = np.concatenate([[start], self.distances[(self.distances > start) & (self.distances < end)], [end]])
         left, right = (np.column_stack([self.along(cuts, axis) for axis in edge.T]) for edge in edges)
         # Hulls, since the edges cross where a bend is tighter than the road is wide.
-        pieces = shapely.convex_hull(
-            shapely.multipoints(np.stack([left[:-1], left[1:], right[1:], right[:-1]], 1))
-        )
+        pieces = shapely.convex_hull(shapely.multipoints(np.stack([left[:-1], left[1:], right[1:], right[:-1]], 1)))
         return rings_of(shapely.union_all(pieces))
 
 
@@ -76,13 +72,9 @@ def rings_of(shape: Any) -> tuple[Floats, ...]:
 def track(points: Any, right: Any, left: Any, closed: bool | None) -> Track:
     """Check a centre line and its widths, and drop repeated points."""
     line = checks.points("the centre line", points, 2, limits.VERTICES // 4, limits.DISTANCE)
-    sides = [
-        checks.array(name, value, 0, WIDEST, "length") for name, value in (("right", right), ("left", left))
-    ]
+    sides = [checks.array(name, value, 0, WIDEST, "length") for name, value in (("right", right), ("left", left))]
     if any(side.shape not in ((), (len(line),)) for side in sides):
-        raise InputError(
-            f"the widths do not match the line's {len(line)} points; give one number, or one a point."
-        )
+        raise InputError(f"the widths do not match the line's {len(line)} points; give one number, or one a point.")
     to_right, to_left = (np.broadcast_to(side, len(line)) for side in sides)
     if (narrow := np.flatnonzero(to_right + to_left < 1e-3)).size:
         raise InputError(f"the road has no width at point {narrow[0] + 1}; give it some.")

@@ -63,6 +63,4 @@ def in_direction(along: float, across: float, cos: float, sin: float, bulge: flo
     (0.8, 0.0)
     """
     length = max(along, FRICTION_FLOOR)
-    return min(
-        length / reach(cos, sin * length / max(across, FRICTION_FLOOR), bulge), 2.0 * max(along, across)
-    )
+    return min(length / reach(cos, sin * length / max(across, FRICTION_FLOOR), bulge), 2.0 * max(along, across))

@@ -13,6 +13,8 @@ TEXTURE_DRAINAGE = 0.8
 WET_FADE = 0.012  # s/m, of sliding grip on the reference texture
 REFERENCE_TEXTURE = 0.8e-3  # m
 WETTED_TEXTURE = 1e-3  # m; coarser stones stand out of a film, but their tops are wet all the same
+BALD_FADE = 9.0  # times as much again, for a tyre with no tread
+LEAST_RATIOED = 1e-3  # added to frictions, so that zero has a ratio
 FINEST_TEXTURE = 2e-5  # m; nothing drains worse than this
 
 
@@ -24,6 +26,17 @@ def cover(depth: float, film_scale: float, texture_depth: float) -> float:
     0.5
     """
     return depth * depth / (depth * depth + (film_scale * texture_depth) ** 2 + TINY)
+
+
+@law
+def covered_grip(under: float, own: float, share: float) -> float:
+    """Friction under a film with so much `cover`. It goes by ratios, so a little ice costs a grippy tyre most.
+
+    >>> round(covered_grip(0.9, 0.1, 0.5), 2)
+    0.3
+    """
+    ratio: float = ((own + LEAST_RATIOED) / (under + LEAST_RATIOED)) ** share
+    return max((under + LEAST_RATIOED) * ratio - LEAST_RATIOED, 0.0) if share < 1.0 else own
 
 
 @law
@@ -48,7 +61,7 @@ def lift(speed: float, pace: float) -> float:
 
 
 @law
-def wet_fade(wetness: float, texture_depth: float) -> float:
-    """How fast wet sliding grip fades with speed, in s/m. Coarse texture fades less."""
+def wet_fade(wetness: float, texture_depth: float, baldness: float) -> float:
+    """How fast wet sliding grip fades with speed, in s/m. Coarse texture and deep tread fade less."""
     coarseness: float = (max(texture_depth, FINEST_TEXTURE) / REFERENCE_TEXTURE) ** 0.3
-    return wetness * WET_FADE / coarseness
+    return wetness * WET_FADE * (1.0 + BALD_FADE * baldness * baldness) / coarseness

@@ -51,9 +51,7 @@ class Footing:
 def _ideal_grip(into: Footing, setting: Setting) -> None:
     into.sliding, into.peak = setting.friction, setting.static_friction
     into.sliding_across = setting.across
-    into.peak_across = setting.across * (
-        setting.static_friction / setting.friction if setting.friction else 1.0
-    )
+    into.peak_across = setting.across * (setting.static_friction / setting.friction if setting.friction else 1.0)
     into.rolling_roughness, into.flexing = setting.rolling_resistance, 0.0
 
 
@@ -61,15 +59,10 @@ def _ideal_grip(into: Footing, setting: Setting) -> None:
 def _grip(into: Footing, form: Form, matter: Matter, at: Seat, met: Skin, load: float) -> None:
     grounded = 1.0 - at.buoyancy / load
     into.sliding, into.peak = met.sliding * grounded, met.peak * grounded
-    into.sliding_across, into.peak_across = (
-        into.sliding * matter.across_ratio,
-        into.peak * matter.across_ratio,
-    )
+    into.sliding_across, into.peak_across = (into.sliding * matter.across_ratio, into.peak * matter.across_ratio)
     texture = matter.texture_depth + met.texture_depth
     into.rolling_roughness = into.sliding * friction.rolling_share(texture, 0.5 * form.height)
-    into.flexing = (
-        flexing(form, matter, at.touch) * grounded * at.flat_load / max(load - at.buoyancy, LIGHTEST)
-    )
+    into.flexing = flexing(form, matter, at.touch) * grounded * at.flat_load / max(load - at.buoyancy, LIGHTEST)
 
 
 @law
@@ -102,10 +95,8 @@ def _water(into: Footing, form: Form, setting: Setting, at: Seat, met: Skin, loa
     into.wet_fade = into.planing_pace = into.wading = into.wading_across = 0.0
     if at.water > 0.0:
         pressure = form.pressure if form.kind == TYRE else load / at.area
-        into.wet_fade = films.wet_fade(met.wetness, met.texture_depth)
-        into.planing_pace = films.planing_pace(
-            met.film, at.density, pressure, form.tread_depth, met.texture_depth
-        )
+        into.wet_fade = films.wet_fade(met.wetness, met.texture_depth, friction.baldness(form))
+        into.planing_pace = films.planing_pace(met.film, at.density, pressure, form.tread_depth, met.texture_depth)
         into.wading = fluid.form_drag(form, at.density, fluid.front_area(form, at.water))
         into.wading_across = fluid.form_drag(form, at.density, fluid.side_area(form, at.water))
 

@@ -5,6 +5,7 @@ import math
 from underfoot.core.constants import TINY
 from underfoot.core.jit import law
 from underfoot.laws.curves import between
+from underfoot.laws.matter import TYRE, Form
 
 NOMINAL_FROST = -5.0  # C; a frozen material's `hold` is stated here
 FROST_SCALE = 10.0  # K over which ice firms up
@@ -51,10 +52,15 @@ def load_factor(sensitivity: float, load: float, rated_load: float) -> float:
 
 
 @law
-def tread_factor(tread_depth: float, radius: float, texture_depth: float) -> float:
+def baldness(form: Form) -> float:
+    """How much of a full tread a tyre lacks, from 0 to 1. It is 0 for any other object."""
+    return max(1.0 - 2.0 * form.tread_depth / (FULL_TREAD * form.height), 0.0) if form.kind == TYRE else 0.0
+
+
+@law
+def tread_factor(form: Form, texture_depth: float) -> float:
     """What a worn tread does to `hold` on snow, which it bites into. Smooth ice gives it little to bite."""
-    worn = max(1.0 - tread_depth / (FULL_TREAD * radius), 0.0)
-    return 1.0 - BALD_LOSS * worn * min(texture_depth / SNOW_TEXTURE, 1.0)
+    return 1.0 - BALD_LOSS * baldness(form) * min(texture_depth / SNOW_TEXTURE, 1.0)
 
 
 @law

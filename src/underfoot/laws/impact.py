@@ -15,6 +15,7 @@ from underfoot.laws.seat import Seat, floor_response, seat
 SPEED_LOSS = 0.05  # s/m for a wholly lossy pair, in Hunt and Crossley's 1 / (1 + c v)
 LOAD_STEP = 1.04  # between the forces at which the curve is sampled
 SLOWEST = 1e-6  # m/s; stands in for no speed
+SMOTHERING = 0.05  # of its height, sunk in loose ground, that leaves an object 1/e of its rebound
 PUNCH = 0.95  # a square punch sinks by this times force * compliance / side
 HERTZ_TIME, SPRING_TIME = 1.4716, 0.5 * math.pi  # to unload, in units of depth over speed
 
@@ -78,7 +79,8 @@ def impact(form: Form, matter: Matter, stack: Records, mass: float, speed: float
     returned = math.sqrt(min((0.4 if form.kind == BALL else 0.5) * force * springy / energy, 1.0))
     lively = _liveliness(matter, stack, at)
     wading = fluid.form_drag(form, at.density, form.length * form.width) * at.water / mass
-    cushion = math.exp(-2.0 * wading) * max(1.0 - at.water / form.height, 0.0)
+    buried = min(at.pit.depth, at.pit.room) / (SMOTHERING * form.height)
+    cushion = math.exp(-2.0 * wading - buried) * max(1.0 - at.water / form.height, 0.0)
     restitution = returned * lively * cushion / (1.0 + SPEED_LOSS * hysteresis(lively) * speed)
     unloading = (HERTZ_TIME if form.kind == BALL else SPRING_TIME) * springy / (speed * returned + TINY)
     return Impact(restitution, depth, force, time, unloading / math.sqrt(max(lively, 0.1)), cracked)

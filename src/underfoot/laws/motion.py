@@ -5,7 +5,7 @@ import math
 from underfoot.core.constants import TINY
 from underfoot.core.jit import law
 from underfoot.laws import films, soil
-from underfoot.laws.curves import smoothstep
+from underfoot.laws.curves import between, smoothstep
 from underfoot.laws.footing import Footing
 
 PLANING_GRIP = 0.05  # the share of wet grip that is left when the liquid carries everything
@@ -13,6 +13,7 @@ PEAK_FADE = 1 / 3  # of sliding grip's fade with speed
 RUBBLE_SPAN = 3.0  # threshold speeds over which all the grains come to roll
 SHEARED_RUBBLE = 0.5  # of the loss to speed, lost again past the peak
 WEDGE = 0.75  # the share of those losses that the wedge before a locked wheel wins back
+DIGGING_DRAG = 0.68  # a depth that the wheel has dug out costs this share of one that it has to press
 DRY_SHOD = 0.01  # m of liquid that do not count as sinkage
 
 
@@ -32,7 +33,7 @@ def pit_drag(footing: Footing, depth: float, locked: float, radius: float) -> tu
 
     Pushing through never costs more than climbing out.
     """
-    deeper = depth / (footing.sinkage + TINY)
+    deeper = between(1.0, depth / (footing.sinkage + TINY), DIGGING_DRAG)
     pushing = max(locked, smoothstep(2.0 * depth / radius - 1.0))  # sunk to its axle, a wheel is a wall too
     along = (footing.compaction + pushing * footing.bulldozing) * deeper
     across = (footing.compaction + footing.side_wall) * deeper

@@ -52,15 +52,28 @@ def _next_solid(stack: Records, start: int) -> int:
     return start
 
 
+@law
+def _bearing_root(layer: Matter) -> float:
+    """Solid layers carry the square of the sum of these: Gold's `load = strength * thickness²`."""
+    return layer.depth * math.sqrt(layer.bearing_strength)
+
+
 @stage
-def _pit(stack: Records, top: int, floor: int, pressure: float, breadth: float) -> Pit:
-    """The layers from `top` yield in series, under a pressure that spreads on its way down."""
-    depth = lasting = work = wasted = wall = room = above = 0.0
+def _pit(stack: Records, top: int, floor: int, load: float, pressure: float, breadth: float) -> Pit:
+    """The layers from `top` yield in series, under a pressure that spreads on its way down.
+
+    A whole sheet passes on only the load that it cannot carry itself.
+    """
+    depth = lasting = work = wasted = wall = room = above = root = 0.0
     for index in range(top, len(stack)):
         layer = stack[index]
-        if index > floor and layer.phase != SOLID:
+        if layer.phase != SOLID:
+            pressure, root = pressure * (1.0 - root * root / load), 0.0
+        elif index >= floor:
+            root += _bearing_root(layer)
+        if pressure <= 0.0:
             break
-        if index < floor and layer.phase != LOOSE:
+        if layer.phase == LIQUID or (layer.phase == SOLID and index < floor):
             continue
         widening = (1.0 + above / breadth) ** 2
         sinkage, pressing = soil.press(layer, pressure / widening, breadth)
@@ -94,12 +107,19 @@ def _wall_area(form: Form, depth: float) -> float:
 
 @stage
 def _carried(
-    form: Form, matter: Matter, stack: Records, floor: int, softness: float, flat_load: float, is_rigid: bool
+    form: Form,
+    matter: Matter,
+    stack: Records,
+    floor: int,
+    softness: float,
+    load: float,
+    flat_load: float,
+    is_rigid: bool,
 ) -> tuple[Patch, Pit, float]:
     """Press the flattened part with `flat_load`, and see what the pit that it digs carries with it."""
     touch = patch(form, matter, softness, flat_load, is_rigid)
     pressure = flat_load / touch.area
-    pit = _pit(stack, 0, floor, pressure, breadth_of(form))
+    pit = _pit(stack, 0, floor, load, pressure, breadth_of(form))
     mean_share = pit.work / (pressure * pit.depth + TINY)
     fullness = mean_share if form.kind == BALL else soil.wheel_fullness(mean_share)
     return touch, pit, math.hypot(flat_load, fullness * pressure * _wall_area(form, pit.depth))
@@ -116,7 +136,7 @@ def _settle(
     low = high = low_miss = high_miss = guess = 0.0
     for _ in range(100):
         flat_load = load * math.exp(guess)
-        touch, pit, carried = _carried(form, matter, stack, floor, softness, flat_load, is_rigid)
+        touch, pit, carried = _carried(form, matter, stack, floor, softness, load, flat_load, is_rigid)
         miss = math.log(carried / load)
         if abs(miss) < 1e-11 or guess < -300.0:
             break
@@ -147,21 +167,22 @@ def floor_response(stack: Records, floor: int) -> tuple[float, float]:
 
 
 @stage
-def _sheet_breaks(form: Form, stack: Records, floor: int, load: float, pressure: float) -> bool:
-    """Whether the solid layers from `floor` break as a sheet, by Gold's `load = strength * thickness²`.
+def _sheet_fails(form: Form, stack: Records, floor: int, load: float, pressure: float) -> bool:
+    """Whether the solid layers from `floor` are overloaded as a sheet, and have room to sag.
 
-    They can only if what lies under them gives them room to sag.
+    One that never cracks follows soft ground down, and fails only by going under in a liquid.
     """
-    under, thickness, root = floor, 0.0, 0.0
+    under, thickness, root, is_brittle = floor, 0.0, 0.0, True
     while stack[under].phase == SOLID:
-        if under == len(stack) - 1 or stack[under].cracks_at == math.inf:
+        if under == len(stack) - 1:
             return False
-        thickness += stack[under].depth
-        root += stack[under].depth * math.sqrt(stack[under].bearing_strength)
+        thickness, root = thickness + stack[under].depth, root + _bearing_root(stack[under])
+        is_brittle &= stack[under].cracks_at < math.inf
         under += 1
     bed, breadth = _next_solid(stack, under), breadth_of(form)
-    sag = _pit(stack, under, bed, pressure / (1.0 + thickness / breadth) ** 2, breadth).depth
-    sag += _liquid(stack, under, bed)[0]
+    sag = _liquid(stack, under, bed)[0]
+    if is_brittle:
+        sag += _pit(stack, under, bed, load, pressure / (1.0 + thickness / breadth) ** 2, breadth).depth
     shared = form.company if stack[under].phase == LIQUID else 1.0
     return sag > SHEET_FLEX * thickness + SHEET_SAG * breadth and load * shared > root * root
 
@@ -189,17 +210,17 @@ def seat(form: Form, matter: Matter, stack: Records, load: float, is_simple: boo
         water, density = _liquid(stack, 0, floor)
         buoyancy = min(density * GRAVITY * fluid.volume(form, water), load)
         bed_load = max(load - buoyancy, LIGHTEST)
-        softness = compliance(matter) + floor_response(stack, floor)[0]
-        touch, pit, flat_load = _settle(form, matter, stack, floor, softness, bed_load, is_simple)
+        floor_softness = floor_response(stack, floor)[0]
+        softness = compliance(matter) + floor_softness
+        digging = floor_softness if is_simple else softness
+        touch, pit, flat_load = _settle(form, matter, stack, floor, digging, bed_load, is_simple)
         area = math.hypot(touch.area, _wall_area(form, pit.depth))
         if is_simple:
             touch, flat_load = patch(form, matter, softness, bed_load, False), bed_load
             area = touch.area + _wall_area(form, pit.depth)
         pressure = bed_load / area
         is_crushed = pressure > stack[floor].cracks_at
-        if floor == len(stack) - 1 or not (
-            is_crushed or _sheet_breaks(form, stack, floor, bed_load, pressure)
-        ):
+        if floor == len(stack) - 1 or not (is_crushed or _sheet_fails(form, stack, floor, bed_load, pressure)):
             break
         broken += stack[floor].depth
         floor = _next_solid(stack, floor + 1)

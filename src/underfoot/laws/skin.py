@@ -12,6 +12,7 @@ from underfoot.laws.seat import Seat
 
 KEYING_DEPTH = 5e-3  # m of loose stuff that gives half of its gain over a slippery base
 BURIAL_DEPTH = 0.02  # m of sinkage at which broken ice has half left the touch
+SMOOTH_TYRE = 0.86  # of a soil's shear strength that a tyre with no lugs can use
 WRAP = 0.25  # gain in a round shape's friction when it is sunk to its middle
 
 
@@ -31,8 +32,8 @@ class Skin(NamedTuple):
 @law
 def _blend(low: Skin, top: Skin, cover: float) -> Skin:
     return Skin(
-        between(low.sliding, top.sliding, cover),
-        between(low.peak, top.peak, cover),
+        films.covered_grip(low.sliding, top.sliding, cover),
+        films.covered_grip(low.peak, top.peak, cover),
         between(low.object_share, top.object_share, cover),
         between(low.texture_depth, top.texture_depth, cover),
         between(low.wet_grip, top.wet_grip, cover),
@@ -47,12 +48,10 @@ def _blend(low: Skin, top: Skin, cover: float) -> Skin:
 @law
 def _dry(form: Form, matter: Matter, layer: Matter, temperature: float, scale: float) -> Skin:
     hold = layer.hold * friction.frost_factor(layer.thaw, temperature)
-    if form.kind == TYRE and layer.thaw > 0.0:
-        hold *= friction.tread_factor(form.tread_depth, 0.5 * form.height, layer.texture_depth)
+    if layer.thaw > 0.0:
+        hold *= friction.tread_factor(form, layer.texture_depth)
     nominal = friction.pair_friction(matter.roughness, matter.hold, layer.roughness, hold)
-    wear = friction.wear_factor(matter.worn_grip, matter.wear) * friction.wear_factor(
-        layer.worn_grip, layer.wear
-    )
+    wear = friction.wear_factor(matter.worn_grip, matter.wear) * friction.wear_factor(layer.worn_grip, layer.wear)
     sliding = (nominal if layer.measured < 0.0 else layer.measured) * wear * scale
     share = matter.roughness / (matter.roughness + layer.roughness + TINY)
     peak = sliding * (matter.static_factor * layer.static_factor)
@@ -70,6 +69,7 @@ def _on_soil(grip: float, under: float, limit: float, lugs: float, depth: float)
 def _loose(low: Skin, dry: Skin, layer: Matter, form: Form, pressure: float, sunk: float) -> Skin:
     wrap = 1.0 if form.kind == BOX else 1.0 + WRAP * min(2.0 * sunk / form.height, 1.0)
     limit, lugs = soil.shear_limit(layer, max(pressure, layer.cohesion)), form.lugs
+    limit *= between(SMOOTH_TYRE, 1.0, lugs) if form.kind == TYRE else 1.0
     sliding = _on_soil(dry.sliding * wrap, low.sliding, limit, lugs, layer.depth)
     peak = _on_soil(dry.peak * wrap, low.peak, limit, lugs, layer.depth)
     texture, rubble, travel = layer.texture_depth, layer.rubble, layer.shear_travel
@@ -97,9 +97,7 @@ def skin(form: Form, matter: Matter, stack: Records, temperature: float, at: Sea
     for index in range(len(stack) - 2, -1, -1):
         layer = stack[index]
         own = _dry(form, matter, layer, temperature, scale)
-        texture = (
-            min(result.texture_depth, films.WETTED_TEXTURE) if layer.phase == LIQUID else result.texture_depth
-        )
+        texture = min(result.texture_depth, films.WETTED_TEXTURE) if layer.phase == LIQUID else result.texture_depth
         cover = films.cover(layer.depth, layer.film_scale, texture)
         if layer.phase == LOOSE:
             own = _loose(result, own, layer, form, load / at.area, at.pit.depth)

@@ -23,14 +23,12 @@ def colour_of(surface: Surface) -> Floats:
     """Red, green and blue, from 0 to 1."""
     if surface.numbers:
         slippery = math.exp(-3 * surface.numbers.friction)
-        return np.array([0.3, 0.31, 0.33]) + slippery * np.array([0.45, 0.55, 0.6])
+        return np.array([0.3 + 0.45 * slippery, 0.31 + 0.55 * slippery, 0.33 + 0.6 * slippery])
     colour = _rgb(surface.base)
     for material, depth in surface.layers:
         hidden = max(depth / (depth + HALF_HIDDEN[material.kind]), THINNEST_SHOWS)
         opaque = (
-            0.55 + 0.45 * depth / (depth + 0.3)
-            if material.kind == "liquid"
-            else 0.88 + 0.12 * depth / (depth + 0.1)
+            0.55 + 0.45 * depth / (depth + 0.3) if material.kind == "liquid" else 0.88 + 0.12 * depth / (depth + 0.1)
         )
         colour = colour + hidden * opaque * (_rgb(material) - colour)
     return colour

@@ -18,14 +18,10 @@ MARKS = {"rut": "#3b2a1a", "polish": "#1c8fd6", "broken": "#d1342f"}
 def frame(ground: Ground, points: Floats) -> Floats:
     """The corners of a view of some points, and of the ground's features if those are not far larger."""
     low, high = points.min(0), points.max(0)
-    if (bounds := ground.bounds) and np.ptp(np.reshape(bounds, (2, 2)), axis=0).max() < 30 * (
-        high - low
-    ).max():
+    if (bounds := ground.bounds) and np.ptp(np.reshape(bounds, (2, 2)), axis=0).max() < 30 * (high - low).max():
         drawn = [ring for polygon in ground._plan.polygons for ring in polygon.rings]
         shown = np.vstack(
-            [points, *drawn]
-            if drawn and not ground._plan.regions.values.size
-            else [points, bounds[:2], bounds[2:]]
+            [points, *drawn] if drawn and not ground._plan.regions.values.size else [points, bounds[:2], bounds[2:]]
         )
         low, high = shown.min(0), shown.max(0)
     longer = max((high - low).max(), 10)
@@ -42,16 +38,12 @@ def draw_ground(axes: Axes, ground: Ground, corners: Floats) -> list[Patch]:
     light = 1 + np.clip(0.9 * (rise_x - rise_y), -0.22, 0.22)  # the sun is in the north-west
     colours = np.array([colour_of(surface) for surface in layout.surfaces], np.float32)
     image = np.clip(colours[found.surface] * (light / np.median(light))[..., None], 0, 1)
-    axes.imshow(image, origin="lower", extent=corners.T.ravel().tolist(), interpolation="antialiased")
+    axes.imshow(image, origin="lower", extent=(*corners[:, 0], *corners[:, 1]), interpolation="antialiased")
     axes.set(xlabel="x (m)", ylabel="y (m)", xlim=corners[:, 0], ylim=corners[:, 1])
     axes.grid(False)
     counts = np.bincount(found.surface.ravel())
-    seen = dict.fromkeys(
-        layout.surfaces[index] for index in np.argsort(-counts)[:MOST_IN_LEGEND] if counts[index]
-    )
-    legend = [
-        Patch(facecolor=tuple(colour_of(each)), edgecolor="#888", label=_short(str(each))) for each in seen
-    ]
+    seen = dict.fromkeys(layout.surfaces[index] for index in np.argsort(-counts)[:MOST_IN_LEGEND] if counts[index])
+    legend = [Patch(facecolor=tuple(colour_of(each)), edgecolor="#888", label=_short(str(each))) for each in seen]
     return legend + _draw_marks(axes, ground)
 
 

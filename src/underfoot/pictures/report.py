@@ -25,9 +25,7 @@ def _draw_paths(axes: Axes, runs: dict[str, pd.DataFrame], top_speed: float) -> 
         thinned = run.iloc[:: len(run) // MOST_SEGMENTS + 1]
         points = thinned[["x_m", "y_m"]].to_numpy()
         segments = list(np.stack([points[:-1], points[1:]], 1))
-        path = LineCollection(
-            segments, cmap="plasma", norm=Normalize(0, top_speed), linewidths=1.5, capstyle="round"
-        )
+        path = LineCollection(segments, cmap="plasma", norm=Normalize(0, top_speed), linewidths=1.5, capstyle="round")
         path.set_array(thinned["speed_m_s"].abs().to_numpy()[1:] * KMH)
         axes.add_collection(path)
         axes.plot(*points[0], "o", color="white", markeredgecolor="black", markersize=5)

@@ -32,10 +32,7 @@ def _friction() -> Figures:
     grips = measurements.measured("tyre_grip")
     table = pairs.gather(rows + list(grips[["tyre", "surface", "sliding", "peak"]].itertuples(index=False)))
     is_tyre = np.isin(table.materials, tyres.tyre_types())
-    starts = [
-        (tyres if tyre else entries).unfitted(name)
-        for name, tyre in zip(table.materials, is_tyre, strict=True)
-    ]
+    starts = [(tyres if tyre else entries).unfitted(name) for name, tyre in zip(table.materials, is_tyre, strict=True)]
     slack = np.ones((len(starts), 3))
     slack[np.isin(table.materials, FINISHED), 1] = 0.05
     weights = np.where(is_tyre[table.a] | is_tyre[table.b], TYRE_WEIGHT, 1)
@@ -56,10 +53,9 @@ def _with(name: str, figures: Figures, **more: float) -> Material:
 def grip_under(tyre: Tyre, road: Material, layers: list[Material], rows: pd.DataFrame) -> Floats:
     """Peak grip as a share of dry, for rows of ice, snow and water depths."""
     stacks = [
-        Surface(road, zip(layers, (r.ice, r.snow, r.water), strict=True), r.temperature)
-        for r in rows.itertuples()
+        Surface(road, zip(layers, (r.ice, r.snow, r.water), strict=True), r.temperature) for r in rows.itertuples()
     ]
-    grips = np.array([contact(tyre, each, REFERENCE_LOAD, 10.0).static_friction for each in [road, *stacks]])
+    grips = np.array([contact(tyre, each, REFERENCE_LOAD, 10.0).static_friction for each in [Surface(road), *stacks]])
     shares: Floats = grips[1:] / grips[0]
     return shares
 
@@ -70,10 +66,7 @@ def _films(figures: Figures) -> Figures:
 
     def misses(scales: Floats) -> Any:
         films = [_with(name, figures, film_scale=scale) for name, scale in zip(frozen, scales, strict=True)]
-        return (
-            grip_under(tyre, _with("asphalt", figures), [*films, _with("water", figures)], rows)
-            - rows["grip"]
-        )
+        return grip_under(tyre, _with("asphalt", figures), [*films, _with("water", figures)], rows) - rows["grip"]
 
     found = least_squares(misses, [0.12, 1], bounds=(0.01, THICKEST_FILM)).x
     return {name: {"film_scale": scale, "rows": len(rows)} for name, scale in zip(frozen, found, strict=True)}
@@ -90,9 +83,7 @@ def _bounces() -> Figures:
         return np.concatenate([found - rows["restitution"], 0.2 * (factors - start)])
 
     found = least_squares(misses, start, bounds=(0, 0.98), diff_step=1e-4).x
-    return {
-        name: {"bounce": factor, "rows": counts[name]} for name, factor in zip(counts, found, strict=True)
-    }
+    return {name: {"bounce": factor, "rows": counts[name]} for name, factor in zip(counts, found, strict=True)}
 
 
 def calibrate() -> Figures:
@@ -103,9 +94,7 @@ def calibrate() -> Figures:
             earlier = figures.setdefault(name, {"rows": 0})
             earlier |= found | {"rows": earlier["rows"] + found["rows"]}
     return {
-        name: {
-            key: int(value) if key == "rows" else float(f"{value:.3g}") for key, value in sorted(each.items())
-        }
+        name: {key: int(value) if key == "rows" else float(f"{value:.3g}") for key, value in sorted(each.items())}
         for name, each in sorted(figures.items())
     }
 
@@ -113,11 +102,11 @@ def calibrate() -> Figures:
 def main() -> None:
     figures = calibrate()
     of_tyres = {name: figures.pop(name) for name in tyres.tyre_types() if name in figures}
-    header = "# Written by `python -m underfoot.studies.calibration`. `rows` counts the published figures behind each.\n"
+    header = (
+        "# Written by `python -m underfoot.studies.calibration`. `rows` counts the published figures behind each.\n"
+    )
     with writing(entries.FITTED_FILE) as draft:
-        draft.write_text(
-            header + as_toml(figures, "materials.") + as_toml(of_tyres, "tyres."), encoding="utf-8"
-        )
+        draft.write_text(header + as_toml(figures, "materials.") + as_toml(of_tyres, "tyres."), encoding="utf-8")
 
 
 if __name__ == "__main__":

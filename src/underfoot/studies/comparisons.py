@@ -32,9 +32,7 @@ def tyre_grip() -> pd.DataFrame:
     table = measured("grip_ranges")
     found = [contact(tyre(), surface, REFERENCE_LOAD, TOWN_SPEED) for surface in table["surface"]]
     table = table.assign(peak=[c.static_friction for c in found], sliding=[c.friction for c in found])
-    peak, sliding = (
-        table[name].round(2).between(table["low"], table["high"]) for name in ("peak", "sliding")
-    )
+    peak, sliding = (table[name].round(2).between(table["low"], table["high"]) for name in ("peak", "sliding"))
     by_kind = {"peak": peak, "sliding": sliding, "both": peak & sliding, "either": peak | sliding}
     return table.assign(inside=[by_kind[kind][row] for row, kind in enumerate(table["kind"])])
 
@@ -42,8 +40,7 @@ def tyre_grip() -> pd.DataFrame:
 def rolling() -> pd.DataFrame:
     table = measured("rolling_ranges")
     found = [
-        contact(tyre(), each, REFERENCE_LOAD, rolling=True).resistance / REFERENCE_LOAD
-        for each in table["surface"]
+        contact(tyre(), each, REFERENCE_LOAD, rolling=True).resistance / REFERENCE_LOAD for each in table["surface"]
     ]
     return table.assign(model=found, inside=(table["low"] <= found) & (table["high"] >= found))
 
@@ -52,8 +49,7 @@ def water_drum() -> pd.DataFrame:
     """Peak grip as a share of that on the thinnest film at the same speed."""
     table, rubber = measured("water_drum"), tyre(**DRUM_TYRE)
     table["model"] = [
-        contact(rubber, f"asphalt + {r.film}m water", DRUM_LOAD, r.speed).static_friction
-        for r in table.itertuples()
+        contact(rubber, f"asphalt + {r.film}m water", DRUM_LOAD, r.speed).static_friction for r in table.itertuples()
     ]
     thinnest = table.sort_values("film").groupby("speed")[["peak", "model"]].transform("first")
     return table.assign(share=table["peak"] / thinnest["peak"], model=table["model"] / thinnest["model"])
@@ -63,8 +59,7 @@ def water_road() -> pd.DataFrame:
     """Wet grip as a share of dry, at the peak and locked."""
     table = measured("water_road")
     dry, wet = (
-        contact(tyre("195/55R15"), each, REFERENCE_LOAD, table["speed"])
-        for each in ("asphalt", "asphalt + 1mm water")
+        contact(tyre("195/55R15"), each, REFERENCE_LOAD, table["speed"]) for each in ("asphalt", "asphalt + 1mm water")
     )
     shares = [table["wet_peak"] / table["dry_peak"], table["wet_locked"] / table["dry_locked"]]
     found = [wet.static_friction / dry.static_friction, wet.friction / dry.friction]
@@ -88,8 +83,7 @@ def stiffness() -> pd.DataFrame:
     table = measured("stiffness")
     either_side = np.array([-50.0, 50.0])
     found = [
-        contact(tyre(PATCH_TYRE, pressure=r.pressure), "concrete", r.load + either_side)
-        for r in table.itertuples()
+        contact(tyre(PATCH_TYRE, pressure=r.pressure), "concrete", r.load + either_side) for r in table.itertuples()
     ]
     return table.assign(model=[np.ptp(either_side) / np.ptp(c.flattening) for c in found])
 
@@ -109,9 +103,7 @@ def sinkage() -> pd.DataFrame:
 
 def bounces() -> pd.DataFrame:
     table = measured("bounces")
-    return table.assign(
-        model=[bounce(row.ball, row.floor, speed=row.speed).restitution for row in table.itertuples()]
-    )
+    return table.assign(model=[bounce(row.ball, row.floor, speed=row.speed).restitution for row in table.itertuples()])
 
 
 def stops() -> pd.DataFrame:
@@ -121,6 +113,4 @@ def stops() -> pd.DataFrame:
         vehicle(tyre=tyre(r.tyre, **tread), abs=bool(r.abs))
         for r, tread in zip(table.itertuples(), treads, strict=True)
     ]
-    return table.assign(
-        model=simulate_stops(specs, list(table["surface"]), table["speed"].to_numpy()).distance
-    )
+    return table.assign(model=simulate_stops(specs, list(table["surface"]), table["speed"].to_numpy()).distance)

@@ -49,9 +49,7 @@ def predict(rule: Rule, factors: Floats, pairs: Pairs) -> tuple[Floats, Floats]:
     return sliding, sliding * factors[pairs.a, -1] * factors[pairs.b, -1]
 
 
-def fit(
-    pairs: Pairs, rule: Rule = NOMINAL, start: Floats | None = None, weights: Any = 1.0, slack: Any = 1.0
-) -> Fit:
+def fit(pairs: Pairs, rule: Rule = NOMINAL, start: Floats | None = None, weights: Any = 1.0, slack: Any = 1.0) -> Fit:
     """`start` is what the factors are pulled towards, and `slack` scales each one's spread.
 
     The pull on the number that makes a material slippery weakens with distance, so that ice can be found.
@@ -86,15 +84,11 @@ def fit(
 
 def error(predicted: tuple[Floats, Floats], pairs: Pairs) -> float:
     """The log-RMS error of sliding friction; of static friction if there is no sliding figure."""
-    misses = np.log(
-        predicted[1] / pairs.static if np.isnan(pairs.sliding).all() else predicted[0] / pairs.sliding
-    )
+    misses = np.log(predicted[1] / pairs.static if np.isnan(pairs.sliding).all() else predicted[0] / pairs.sliding)
     return float(np.sqrt(np.nanmean(misses**2)))
 
 
-def left_out_error(
-    pairs: Pairs, rule: Rule = NOMINAL, show: Callable[[float], Any] = lambda share: None
-) -> float:
+def left_out_error(pairs: Pairs, rule: Rule = NOMINAL, show: Callable[[float], Any] = lambda share: None) -> float:
     """The error on pairs that the fit has not seen: each tenth of them is left out in turn."""
     folds, predicted = np.arange(len(pairs.a)) % FOLDS, np.empty((2, len(pairs.a)))
     for fold in np.unique(folds):
@@ -106,8 +100,6 @@ def left_out_error(
 
 def unpinned(pairs: Pairs, found: Fit) -> list[str]:
     """The materials whose roughness the data leave loose, or that were measured against one other only."""
-    partners = np.bincount(
-        np.concatenate([pairs.a, pairs.b[pairs.a != pairs.b]]), minlength=len(pairs.materials)
-    )
+    partners = np.bincount(np.concatenate([pairs.a, pairs.b[pairs.a != pairs.b]]), minlength=len(pairs.materials))
     is_loose = (found.doubt[:, :2].min(1) > LOOSELY_PINNED) | (partners < 2)
     return [name for name, loose in zip(pairs.materials, is_loose, strict=True) if loose]

@@ -1,26 +1,41 @@
 """A table of measured frictions: two materials a row."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from underfoot.core import names, spec
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.errors import InputError, at
 from underfoot.core.files import PathLike
 from underfoot.core.tables import read_table
+from underfoot.surfaces.text import surface
+from underfoot.tyres import lookup as tyres
 
 MOST_ROWS, MOST_MATERIALS = 20_000, 200
 COLUMNS = {
     "a": ("material_a", "material_1", "object", "first", "material"),
     "b": ("material_b", "material_2", "surface", "second", "on", "against"),
-    "sliding": ("friction", "mu", "kinetic", "dynamic", "mu_k", "mu_kinetic", "mu_sliding", "sliding_friction", "kinetic_friction", "mu_kinetic_low"),
+    "sliding": (
+        "friction",
+        "mu",
+        "kinetic",
+        "dynamic",
+        "mu_k",
+        "mu_kinetic",
+        "mu_sliding",
+        "sliding_friction",
+        "kinetic_friction",
+        "mu_kinetic_low",
+    ),
     "sliding_high": ("mu_kinetic_high",),
     "static": ("mu_s", "mu_static", "static_friction", "mu_static_low"),
     "static_high": ("mu_static_high",),
     "condition": (),
-}  # fmt: skip
+}
 
 
 class Pairs(NamedTuple):
@@ -34,9 +49,7 @@ class Pairs(NamedTuple):
     skipped: int = 0  # rows that were not dry, or had no figure
 
     def some(self, chosen: np.ndarray) -> "Pairs":
-        return Pairs(
-            self.materials, self.a[chosen], self.b[chosen], self.sliding[chosen], self.static[chosen]
-        )
+        return Pairs(self.materials, self.a[chosen], self.b[chosen], self.sliding[chosen], self.static[chosen])
 
 
 def gather(rows: Sequence[tuple[str, str, float, float]], skipped: int = 0) -> Pairs:
@@ -50,11 +63,19 @@ def gather(rows: Sequence[tuple[str, str, float, float]], skipped: int = 0) -> P
         groups.setdefault(tuple(sorted(places[names.plain(name)] for name in (a, b))), []).append(
             (figures[0], figures[1])
         )
-    medians = np.array(
-        [np.ma.median(np.ma.masked_invalid(each), axis=0).filled(np.nan) for each in groups.values()]
-    )
+    medians = np.array([pd.DataFrame(each).median() for each in groups.values()])
     first, second = np.array(list(groups)).T
     return Pairs(list(spellings.values()), first, second, medians[:, 0], medians[:, 1], skipped)
+
+
+@lru_cache(maxsize=1024)
+def _is_dry_material(name: str) -> bool:
+    """A name such as "wet asphalt" or "water" is not a material's, and a fit must not make it one."""
+    try:
+        found = surface(name)
+    except InputError:
+        return tyres.find(name) is None
+    return not (found.layers or found.numbers or found.base.kind == "liquid")
 
 
 def read_rows(path: PathLike) -> tuple[list[tuple[str, str, float, float]], int]:
@@ -74,7 +95,8 @@ def read_rows(path: PathLike) -> tuple[list[tuple[str, str, float, float]], int]
         if names.plain(condition) in ("", "dry") and not np.isnan([each[row] for each in figures]).all():
             with at(table.place(row)):
                 a, b = (spec.text("the material", table.columns[key][row]) for key in "ab")
-            rows.append((a, b, figures[0][row], figures[1][row]))
+            if _is_dry_material(a) and _is_dry_material(b):
+                rows.append((a, b, figures[0][row], figures[1][row]))
     if not rows:
         raise InputError(f"{path}: no row has the friction of a dry pair.")
     return rows, len(blank) - len(rows)

@@ -42,9 +42,7 @@ class _Entrant:
         self.car = Car(spec, scene.ground, marks=scene.timing.marks, **placed)
         self.result, self.recorder, self.is_running = Result(name), Recorder(self.car, name), True
         self._orders, self._times = orders, [control.at for control in orders.control]
-        self._driver = (
-            None if orders.control else Driver(self.car, pace=orders.pace, top_speed=orders.top_speed)
-        )
+        self._driver = None if orders.control else Driver(self.car, pace=orders.pace, top_speed=orders.top_speed)
         track = scene.ground._plan.track
         self._laps = scene.timing.laps if track and track.closed else 1
         self._progress = self._driver.progress if self._driver else 0.0
@@ -60,9 +58,7 @@ class _Entrant:
         if self._driver:
             return self._driver.controls()
         passed = bisect.bisect(self._times, time + 1e-9)
-        return (
-            {key: value for key, value in self._orders.control[passed - 1] if key != "at"} if passed else {}
-        )
+        return {key: value for key, value in self._orders.control[passed - 1] if key != "at"} if passed else {}
 
     def step(self, time: float, dt: float) -> None:
         car, result = self.car, self.result
@@ -74,10 +70,7 @@ class _Entrant:
         result.time, result.distance, result.stuck = time + dt, car.distance, car.stuck
         result.top_speed = max(result.top_speed, abs(car.speed))
         result.deepest_sinkage = max(result.deepest_sinkage, float(car.wheels.sinkage.max()))
-        result.broke_through, result.tipped = (
-            result.broke_through or car.broken_through,
-            result.tipped or car.tipping,
-        )
+        result.broke_through, result.tipped = (result.broke_through or car.broken_through, result.tipped or car.tipping)
         if self._driver:
             self._time_lap(self._driver, dt)
 
@@ -98,32 +91,21 @@ class _Entrant:
 
 def _names(scene: Scene) -> list[str]:
     given = [spec.name for spec, _ in scene.entrants]
-    return [
-        f"{name} {given[: i + 1].count(name)}" if given.count(name) > 1 else name
-        for i, name in enumerate(given)
-    ]
+    return [f"{name} {given[: i + 1].count(name)}" if given.count(name) > 1 else name for i, name in enumerate(given)]
 
 
-def run(
-    scene: Scene, show_progress: Callable[[float], Any] = lambda share: None
-) -> tuple[list[Result], pd.DataFrame]:
+def run(scene: Scene, show_progress: Callable[[float], Any] = lambda share: None) -> tuple[list[Result], pd.DataFrame]:
     """Each vehicle's result, and the telemetry of all. Marks stay on the scene's ground."""
     timing, most_steps = scene.timing, limits.TELEMETRY_ROWS // len(scene.entrants)
-    timed_end = timing.duration or max(
-        (o.control[-1].at + RUN_OUT for _, o in scene.entrants if o.control), default=0
-    )
+    timed_end = timing.duration or max((o.control[-1].at + RUN_OUT for _, o in scene.entrants if o.control), default=0)
     if timed_end / timing.step > most_steps:
         advice = "give a shorter duration or a longer step"
         raise InputError(f"the telemetry would have more than {limits.TELEMETRY_ROWS:,} rows; {advice}.")
-    entrants = [
-        _Entrant(name, *each, scene) for name, each in zip(_names(scene), scene.entrants, strict=True)
-    ]
+    entrants = [_Entrant(name, *each, scene) for name, each in zip(_names(scene), scene.entrants, strict=True)]
     for count in range(most_steps):
         time = count * timing.step
         left = timed_end - time
-        running = [
-            e for e in entrants if e.is_running and (left > 1e-9 or (e._driver and not timing.duration))
-        ]
+        running = [e for e in entrants if e.is_running and (left > 1e-9 or (e._driver and not timing.duration))]
         if not running:
             break
         for entrant in running:

@@ -93,9 +93,7 @@ def _usual_entrant(ground: Ground) -> tuple[Vehicle, Orders]:
     track = ground._plan.track
     if track is None:
         return lookup.vehicle(), Orders(control=(Control(throttle=0.4), Control(at=5, brake=1)))
-    return lookup.vehicle(
-        "rc" if (track.left + track.right).max() < NARROWEST_FOR_CARS else "hatchback"
-    ), Orders()
+    return lookup.vehicle("rc" if (track.left + track.right).max() < NARROWEST_FOR_CARS else "hatchback"), Orders()
 
 
 def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
@@ -126,9 +124,7 @@ def _ground(given: Any, folder: Path, known: Known) -> Ground:
     if isinstance(given, dict):
         return MapTable(**given).ground(folder, known)
     if not isinstance(given, str):
-        raise InputError(
-            f"ground is {shown(given)}; give a surface, a map's name, a file, or a [ground] table."
-        )
+        raise InputError(f"ground is {shown(given)}; give a surface, a map's name, a file, or a [ground] table.")
     if names.find(given, grounds.bundled()):
         return grounds.load_ground(given)
     if Path(given).suffix[1:].isalpha():
@@ -147,9 +143,7 @@ def _entrant(given: Any, folder: Path, ground: Ground) -> tuple[Vehicle, Orders]
         with under("control"):
             raise InputError("each control's time has to be later than the one before.")
     if not orders.control and ground.centre_line is None:
-        raise InputError(
-            "the ground has no centre line for the driver; give the vehicle a list of `control`."
-        )
+        raise InputError("the ground has no centre line for the driver; give the vehicle a list of `control`.")
     if "file" in fields and "preset" in fields:
         raise InputError("give either a preset or a file.")
     with under("file" if "file" in fields else "preset"):

@@ -55,6 +55,4 @@ class Recorder:
         table.insert(1, "vehicle", self._name)
         codes, surfaces = pd.factorize(np.concatenate(self._surfaces))
         texts = np.array([str(surface) for surface in surfaces], object)[codes].reshape(-1, len(wheels))
-        return pd.concat(
-            [table, pd.DataFrame(texts, columns=[f"surface_{wheel}" for wheel in wheels])], axis=1
-        )
+        return pd.concat([table, pd.DataFrame(texts, columns=[f"surface_{wheel}" for wheel in wheels])], axis=1)

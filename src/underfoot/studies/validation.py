@@ -11,7 +11,7 @@ from underfoot.studies import comparisons, fitting, measurements, pairs
 
 class Check(NamedTuple):
     name: str
-    count: int
+    figures: int
     measure: str
     value: float
     aim: float | None  # at most; or at least, for a share that is "inside"
@@ -19,9 +19,7 @@ class Check(NamedTuple):
 
     @property
     def is_met(self) -> bool:
-        return self.aim is None or (
-            self.value >= self.aim if "inside" in self.measure else self.value <= self.aim
-        )
+        return self.aim is None or (self.value >= self.aim if "inside" in self.measure else self.value <= self.aim)
 
 
 def _rms(gaps: Any) -> float:
@@ -46,13 +44,8 @@ def checks() -> Iterator[Check]:
         None,
         "fitted",
     )
-    for name, table in (
-        ("Tyre grip", comparisons.tyre_grip()),
-        ("Rolling resistance", comparisons.rolling()),
-    ):
-        yield Check(
-            name, len(table), "share inside the range", table["inside"].mean(), 0.8, "fitted or tuned"
-        )
+    for name, table in (("Tyre grip", comparisons.tyre_grip()), ("Rolling resistance", comparisons.rolling())):
+        yield Check(name, len(table), "share inside the range", table["inside"].mean(), 0.8, "fitted or tuned")
     drum, road = comparisons.water_drum().query("film > film.min()"), comparisons.water_road()
     wet = pd.concat([drum, road])
     yield Check("Wet grip, all", len(wet), "RMS", _rms(wet["model"] - wet["share"]), 0.12, "tuned")
@@ -60,20 +53,13 @@ def checks() -> Iterator[Check]:
         yield Check(name, len(table), "RMS", _rms(table["model"] - table["share"]), None, "tuned")
     layers = comparisons.layers()
     yield Check(
-        "Grip on ice and snow films",
-        len(layers),
-        "RMS",
-        _rms(layers["model"] - layers["grip"]),
-        0.08,
-        "fitted",
+        "Grip on ice and snow films", len(layers), "RMS", _rms(layers["model"] - layers["grip"]), 0.08, "fitted"
     )
     for name, table, column, basis in (
         ("Patch area", comparisons.patch(), "area", "tuned"),
         ("Tyre stiffness", comparisons.stiffness(), "stiffness", "predicted"),
     ):
-        yield Check(
-            name, len(table), "worst share off", (table["model"] / table[column] - 1).abs().max(), 0.15, basis
-        )
+        yield Check(name, len(table), "worst share off", (table["model"] / table[column] - 1).abs().max(), 0.15, basis)
     sunk = comparisons.sinkage()
     yield Check(
         "Wheel sinkage",
@@ -104,9 +90,7 @@ def checks() -> Iterator[Check]:
 
 
 def _markdown(header: list[str], rows: Any) -> str:
-    return "\n".join(
-        "| " + " | ".join(map(str, row)) + " |" for row in (header, ["---"] * len(header), *rows)
-    )
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (header, ["---"] * len(header), *rows))
 
 
 def tables() -> dict[str, str]:
@@ -114,7 +98,7 @@ def tables() -> dict[str, str]:
     summary = [
         (
             c.name,
-            c.count,
+            c.figures,
             c.measure,
             f"{c.value:.2f}",
             "" if c.aim is None else f"{c.aim:g}{'' if c.is_met else ' (missed)'}",

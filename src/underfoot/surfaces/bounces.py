@@ -46,13 +46,7 @@ class Bounce:
 
 @kernel("the bounce model")
 def _solve(
-    out: Floats,
-    masses: Floats,
-    speeds: Floats,
-    forms: Records,
-    matters: Records,
-    stack: Records,
-    settings: Records,
+    out: Floats, masses: Floats, speeds: Floats, forms: Records, matters: Records, stack: Records, settings: Records
 ) -> None:
     for i in range(len(speeds)):
         hit = impact(forms[0], matters[0], stack, masses[i], speeds[i])

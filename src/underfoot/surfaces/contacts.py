@@ -52,7 +52,7 @@ class Contact:
     area, pressure: of the whole touch. length, width: of its flattened part.
     flattening: of the object. pit: in the ground. sinkage: the pit, and any liquid deeper than 10 mm.
     aquaplaning: the share of the load that a liquid has lifted.
-    cracked, floating: whether something broke, and whether a liquid carries it all.
+    cracked, floating: whether something broke or a sheet went under, and whether a liquid carries it all.
     case: 0 if neither side yields, 1 if the object does, 2 if the surface does, 3 if both do.
     """
 
@@ -94,9 +94,7 @@ class Contact:
         return of_contact(self, [CASES[case] for case in np.unique(self.case)])
 
     def __repr__(self) -> str:
-        return (
-            f"Contact(friction={self.friction!r}, resistance={self.resistance!r}, sinkage={self.sinkage!r})"
-        )
+        return f"Contact(friction={self.friction!r}, resistance={self.resistance!r}, sinkage={self.sinkage!r})"
 
 
 def contact(
@@ -152,9 +150,7 @@ def footings_under(pairing: Pairing, loads: Floats) -> Floats:
 @cache
 def _solver() -> Callable[..., None]:
     records = (forces.Answer, forces.Question, Footing, Form, Matter, Matter, Setting)
-    return forces.solve.compiled_for(
-        *(np.empty(1, record_type(each)) for each in records), True, True, 0.0, 0.0
-    )
+    return forces.solve.compiled_for(*(np.empty(1, record_type(each)) for each in records), True, True, 0.0, 0.0)
 
 
 def _questions(given: tuple[Any, ...]) -> Records:
@@ -164,9 +160,7 @@ def _questions(given: tuple[Any, ...]) -> Records:
             break
     else:
         return np.array(given, _QUESTION)
-    arrays = {
-        name: checks.array(name, value, *_RANGES[name]) for name, value in zip(_RANGES, given, strict=True)
-    }
+    arrays = {name: checks.array(name, value, *_RANGES[name]) for name, value in zip(_RANGES, given, strict=True)}
     questions = np.empty(checks.shared_shape(arrays), _QUESTION)
     for name, values in arrays.items():
         questions[name] = values

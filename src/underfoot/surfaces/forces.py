@@ -52,14 +52,7 @@ class Answer:
 
 @law
 def _roughness(
-    out: Answer,
-    ask: Question,
-    form: Form,
-    matter: Matter,
-    footing: Footing,
-    cos: float,
-    sin: float,
-    rolls: bool,
+    out: Answer, ask: Question, form: Form, matter: Matter, footing: Footing, cos: float, sin: float, rolls: bool
 ) -> float:
     """Set the coefficients and the thrust, and give the roughness forces over the load."""
     speed, bulge = abs(ask.speed), bulge_of(matter.cross_point)
@@ -72,9 +65,7 @@ def _roughness(
         return out.friction
     sliding = motion.speed_factors(footing, speed, max(-ask.slip, 0.0))[1]
     slip = abs(ask.slip) / (1.0 - max(ask.slip, 0.0) + TINY)
-    pull = tread.steady_grip(
-        slip, peak * footing.peak, sliding * footing.sliding, footing.give, form.sliding_slip
-    )
+    pull = tread.steady_grip(slip, peak * footing.peak, sliding * footing.sliding, footing.give, form.sliding_slip)
     out.thrust = math.copysign(pull * ask.load, ask.slip)
     if form.kind == BALL:
         return footing.rolling_roughness
@@ -85,9 +76,7 @@ def _roughness(
 
 
 @law
-def _softness(
-    out: Answer, ask: Question, form: Form, footing: Footing, cos: float, sin: float, rolls: bool
-) -> None:
+def _softness(out: Answer, ask: Question, form: Form, footing: Footing, cos: float, sin: float, rolls: bool) -> None:
     radius = 0.5 * form.height
     fresh = soil.dug(footing.sinkage, footing.room, max(ask.slip, 0.0))
     out.pit, left = soil.in_rut(fresh, footing.room, ask.rut)
@@ -109,22 +98,13 @@ def _touch(out: Answer, ask: Question, at: Seat) -> None:
 
 @law
 def _fluids(
-    out: Answer,
-    ask: Question,
-    form: Form,
-    footing: Footing,
-    at: Seat,
-    gap: float,
-    density: float,
-    viscosity: float,
+    out: Answer, ask: Question, form: Form, footing: Footing, at: Seat, gap: float, density: float, viscosity: float
 ) -> None:
     out.drag, out.buoyancy, out.suction = 0.0, min(at.buoyancy, ask.load), 0.0
     if at.water == 0.0 and density == 0.0 and viscosity == 0.0:
         return
     cos, sin = math.cos(ask.direction), math.sin(ask.direction)
-    push = motion.wading_drag(
-        footing, ask.speed * cos - footing.current_x, ask.speed * sin - footing.current_y
-    )
+    push = motion.wading_drag(footing, ask.speed * cos - footing.current_x, ask.speed * sin - footing.current_y)
     front = fluid.front_area(form, form.height) - fluid.front_area(form, at.water)
     side = fluid.side_area(form, form.height) - fluid.side_area(form, at.water)
     area, speed = between(front, side, sin * sin), abs(ask.speed)

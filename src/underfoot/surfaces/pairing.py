@@ -1,10 +1,11 @@
 """An object and a surface, however they were given, as the laws take them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from underfoot.catalogue import lookup
 from underfoot.catalogue.material import Material
-from underfoot.core import limits
+from underfoot.core import limits, names
 from underfoot.core.errors import InputError
 from underfoot.core.records import Records
 from underfoot.surfaces.shapes import Shape, as_shape
@@ -28,13 +29,13 @@ def as_object(given: object, known: lookup.Known | None = None) -> Material | Ty
         return given
     if tyres.is_file_name(given):
         return tyres.tyre(given)  # type: ignore[arg-type]
-    try:
-        return lookup.read(given, known)
-    except InputError:
-        text = given.casefold().removesuffix("tyre").removesuffix("tire") if isinstance(given, str) else ""
-        if found := tyres.find(text[: limits.TEXT].strip()):
-            return found
-        raise
+    is_own = known and names.find(given, known)
+    return (isinstance(given, str) and not is_own and _tyre_named(given)) or lookup.read(given, known)
+
+
+@lru_cache(maxsize=256)
+def _tyre_named(text: str) -> Tyre | None:
+    return tyres.find(text[: limits.TEXT].casefold().removesuffix("tyre").removesuffix("tire").strip())
 
 
 def pair(thing: Material | Tyre, on: str | Material | Surface, shape: Shape | None, usual: Shape) -> Pairing:

@@ -33,9 +33,7 @@ class Shape:
         size = {"length": length, "width": width, "height": height}
         factors = {"length_factor": self.length_factor, "width_factor": self.width_factor}
         slip = {"slip_stiffness": SOLID_SLIP_STIFFNESS, "cornering_stiffness": SOLID_SLIP_STIFFNESS}
-        return record(
-            Form, kind=kind, company=1, rated_load=math.inf, sliding_slip=0.8, **size, **factors, **slip
-        )
+        return record(Form, kind=kind, company=1, rated_load=math.inf, sliding_slip=0.8, **size, **factors, **slip)
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,7 @@ from underfoot.surfaces.surface import Layer, Surface
 
 @lru_cache(maxsize=4096)
 def matter_of(material: Material) -> Records:
-    figures = {
-        name: math.inf if value is None else value
-        for name, value in material
-        if name in Matter.__annotations__
-    }
+    figures = {name: math.inf if value is None else value for name, value in material if name in Matter.__annotations__}
     figures["soil_stiffness"] *= material.firmness
     figures["soil_edge_stiffness"] *= material.firmness
     return record(Matter, phase=KINDS.index(material.kind), measured=-1, **figures | {"depth": math.inf})
@@ -53,11 +49,6 @@ def records_of(surface: Surface, touching: Material | None = None) -> tuple[Reco
     if touching is not None:
         measured = (touching.measured_on(material) for material, _ in layers)
         stack["measured"] = [-1 if friction is None else friction for friction in measured]
-    flow = (
-        surface.current * math.cos(surface.current_heading),
-        surface.current * math.sin(surface.current_heading),
-    )
+    flow = (surface.current * math.cos(surface.current_heading), surface.current * math.sin(surface.current_heading))
     numbers = surface.numbers._asdict() | {"is_ideal": 1} if surface.numbers else {}
-    return stack, record(
-        Setting, temperature=surface.temperature, current_x=flow[0], current_y=flow[1], **numbers
-    )
+    return stack, record(Setting, temperature=surface.temperature, current_x=flow[0], current_y=flow[1], **numbers)

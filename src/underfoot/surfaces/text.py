@@ -20,9 +20,7 @@ from underfoot.surfaces.surface import Ideal, Surface
 
 OPTIONS = ("current", "current_heading", "pits", "seed")
 _UNITS = "|".join([*sorted(units.UNITS["length"], key=len, reverse=True), "\u00b5m"])
-_LAYER = re.compile(
-    rf"({units.NUMBER}\s*(?:{_UNITS}))(?:\s+of\b)?(?:\s+|(?=\")|_)(.+)", re.IGNORECASE | re.DOTALL
-)
+_LAYER = re.compile(rf"({units.NUMBER}\s*(?:{_UNITS}))(?:\s+of\b)?(?:\s+|(?=\")|_)(.+)", re.IGNORECASE | re.DOTALL)
 _IDEAL = re.compile(r"ideal[\s_]*([-+.\d].*|nan|inf)?", re.IGNORECASE | re.DOTALL)
 
 
@@ -111,9 +109,7 @@ def _layer(text: str, known: lookup.Known) -> tuple[Material, str]:
     found = _LAYER.fullmatch(text)
     if found is None:
         units_known = ", ".join(units.UNITS["length"])
-        raise InputError(
-            f"the layer {shown(text)} needs a depth in {units_known}, then a material: '2mm water'."
-        )
+        raise InputError(f"the layer {shown(text)} needs a depth in {units_known}, then a material: '2mm water'.")
     return lookup.read(found[2], known), found[1]
 
 
@@ -124,9 +120,7 @@ def spell(of: Surface) -> str:
         text = f"ideal {units.exact(of.numbers.friction)}"
         usual = (of.numbers.friction,) * 3 + (0, 0)
         options |= {
-            key: value
-            for key, value, same in zip(Ideal._fields, of.numbers, usual, strict=True)
-            if value != same
+            key: value for key, value, same in zip(Ideal._fields, of.numbers, usual, strict=True) if value != same
         }
     else:
         text = " + ".join([str(of.base), *(f"{_depth(depth)} {material}" for material, depth in of.layers)])

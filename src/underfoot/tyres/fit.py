@@ -52,9 +52,7 @@ def _grips(figures: dict[str, float], hold: float, slips: tuple[Floats, Floats])
     for ratio, name, slip in ways:
         peak = ratio * sliding * figures["static_factor"] * road.static_factor
         give = 1 / (figures[f"{name}_stiffness"] * by_load(f"{name}_falloff"))
-        grips.append(
-            np.sign(slip) * curve(np.abs(slip), peak, ratio * sliding, give, figures["sliding_slip"])
-        )
+        grips.append(np.sign(slip) * curve(np.abs(slip), peak, ratio * sliding, give, figures["sliding_slip"]))
     return np.array(grips)
 
 
@@ -73,12 +71,8 @@ def _size(file: TirFile, pressure: float) -> dict[str, float]:
     stiffness = file.get("VERTICAL_STIFFNESS", 0, force / length, 0, 1e8)
     if stiffness and not pressure:
         pressures = [5e4, 1.2e6]
-        pressure = float(
-            np.interp(stiffness, [rhyne_stiffness(each, **size) for each in pressures], pressures)
-        )
-    return size | {
-        key: value for key, value in (("pressure", pressure), ("vertical_stiffness", stiffness)) if value
-    }
+        pressure = float(np.interp(stiffness, [rhyne_stiffness(each, **size) for each in pressures], pressures))
+    return size | {key: value for key, value in (("pressure", pressure), ("vertical_stiffness", stiffness)) if value}
 
 
 def fit_file(path: PathLike) -> Tyre:
@@ -91,26 +85,19 @@ def fit_file(path: PathLike) -> Tyre:
         wanted = np.array([formula.along(loads, slips[0]), formula.across(loads, slips[1])]) / loads
         wanted *= np.sign((wanted * SLIPS).sum((1, 2), keepdims=True))  # signs differ between files
     if not (np.abs(wanted) < 10).all():
-        raise InputError(
-            f"{path}: its coefficients give forces of over ten times the load; check the PD and PK keys."
-        )
+        raise InputError(f"{path}: its coefficients give forces of over ten times the load; check the PD and PK keys.")
     start, low, high = np.array(list(FIELDS.values())).T
 
     def misses(values: Floats) -> Floats:
         gaps = _grips(dict(zip(FIELDS, values.tolist(), strict=True)), base.hold, slips) - wanted
         return np.concatenate(
-            [
-                gaps.ravel() / math.sqrt(gaps.size),
-                PULL * np.arcsinh((values - start) / np.maximum(start, 0.5)),
-            ]
+            [gaps.ravel() / math.sqrt(gaps.size), PULL * np.arcsinh((values - start) / np.maximum(start, 0.5))]
         )
 
     found = least_squares(misses, start, bounds=(low, high), x_scale=start, ftol=1e-5)
     error = float(np.linalg.norm(found.fun[: wanted.size]))
     if error > WORST_FIT:
-        raise InputError(
-            f"{path}: no tyre curve comes within {WORST_FIT:.0%} of its forces; check its coefficients."
-        )
+        raise InputError(f"{path}: no tyre curve comes within {WORST_FIT:.0%} of its forces; check its coefficients.")
     figures = {name: float(f"{value:.4g}") for name, value in zip(FIELDS, found.x, strict=True)}
     size = _size(file, formula.pressure)
     with at(path):

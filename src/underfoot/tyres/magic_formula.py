@@ -20,13 +20,9 @@ class MagicFormula:
     def __init__(self, file: TirFile) -> None:
         self._file, version = file, file.get("FITTYP", 6)
         if version not in (5, 6, 21, 51, 52, 60, 61, 62):
-            raise InputError(
-                f"{file.place('FITTYP')}: FITTYP is {version:g}; give a file of version 5.2, 6.1 or 6.2."
-            )
+            raise InputError(f"{file.place('FITTYP')}: FITTYP is {version:g}; give a file of version 5.2, 6.1 or 6.2.")
         self._is_sixth = version >= 60
-        self.rated_load = file.get("FNOMIN", None, file.units["FORCE"], 0.1, 1e6) * file.get(
-            "LFZO", 1, 1, 0.1, 10
-        )
+        self.rated_load = file.get("FNOMIN", None, file.units["FORCE"], 0.1, 1e6) * file.get("LFZO", 1, 1, 0.1, 10)
         nominal = file.pressure("NOMPRES")
         self.pressure = file.pressure("INFLPRES") or nominal
         self._inflation = self.pressure / nominal - 1 if nominal else 0.0
@@ -35,16 +31,12 @@ class MagicFormula:
         return self._file.get(key, 0)
 
     def _needed(self, key: str) -> float:
-        if not (value := self._file.get(key)):
-            raise InputError(
-                f"{self._file.place(key)}: {key} is 0, which leaves the tyre no grip; give its value."
-            )
+        if not (value := self._file.get(key, None, 1, *((-10, 10) if key[1] in "CD" else (-1e4, 1e4)))):
+            raise InputError(f"{self._file.place(key)}: {key} is 0, which leaves the tyre no grip; give its value.")
         return value
 
     def _scale(self, key: str) -> float:
-        return (
-            self._needed(key) if key in self._file.entries and key[1] not in "EHV" else self._file.get(key, 1)
-        )
+        return self._needed(key) if key in self._file.entries and key[1] not in "EHV" else self._file.get(key, 1)
 
     def _by_pressure(self, linear: str, square: str) -> float:
         return 1 + self._p(linear) * self._inflation + self._p(square) * self._inflation**2
@@ -52,9 +44,7 @@ class MagicFormula:
     def _offset(self, axis: str, load: Floats, extra: Floats) -> Floats:
         grip = self._scale(f"LMU{axis}")
         grip = 10 * grip / (1 + 9 * abs(grip)) if self._is_sixth else grip
-        return (
-            load * (self._p(f"PV{axis}1") + self._p(f"PV{axis}2") * extra) * self._scale(f"LV{axis}") * grip
-        )
+        return load * (self._p(f"PV{axis}1") + self._p(f"PV{axis}2") * extra) * self._scale(f"LV{axis}") * grip
 
     def _peak(self, axis: str, load: Floats, extra: Floats) -> Floats:
         friction = (self._needed(f"PD{axis}1") + self._p(f"PD{axis}2") * extra) * self._scale(f"LMU{axis}")
@@ -68,18 +58,14 @@ class MagicFormula:
         stiffness *= self._by_pressure("PPX1", "PPX2") * self._scale("LKX")
         curvature = (p("PEX1") + p("PEX2") * extra + p("PEX3") * extra**2) * (1 - p("PEX4") * np.sign(slip))
         shape, peak = self._needed("PCX1") * self._scale("LCX"), self._peak("X", load, extra)
-        return _curve(slip, stiffness, shape, peak, curvature * self._scale("LEX")) + self._offset(
-            "X", load, extra
-        )
+        return _curve(slip, stiffness, shape, peak, curvature * self._scale("LEX")) + self._offset("X", load, extra)
 
     def across(self, load: Floats, slip: Floats) -> Floats:
         """At a slip that is the tangent of the slip angle."""
         p, extra = self._p, load / self.rated_load - 1
         slip = slip + (p("PHY1") + p("PHY2") * extra) * self._scale("LHY")
         stiffest = self._needed("PKY2") * (1 + p("PPY2") * self._inflation) * self.rated_load
-        stiffness = (
-            self._needed("PKY1") * self.rated_load * (1 + p("PPY1") * self._inflation) * self._scale("LKY")
-        )
+        stiffness = self._needed("PKY1") * self.rated_load * (1 + p("PPY1") * self._inflation) * self._scale("LKY")
         rise = np.sin(((self._is_sixth and p("PKY4")) or 2) * np.arctan(load / stiffest))
         curvature = (p("PEY1") + p("PEY2") * extra) * (1 - p("PEY3") * np.sign(slip)) * self._scale("LEY")
         shape, peak = self._needed("PCY1") * self._scale("LCY"), self._peak("Y", load, extra)

@@ -12,11 +12,29 @@ from underfoot.core.units import UNITS
 
 _LENGTH, _FORCE, _PRESSURE = UNITS["length"], UNITS["force"], UNITS["pressure"]
 _WORDS: dict[str, dict[str, float]] = {
-    "LENGTH": _LENGTH | {"metre": 1, "millimetre": 1e-3, "centimetre": 1e-2, "kilometre": 1e3, "inch": _LENGTH["in"], "inches": _LENGTH["in"], "foot": _LENGTH["ft"], "feet": _LENGTH["ft"]},
-    "FORCE": _FORCE | {"newton": 1, "kilonewton": 1e3, "knewton": 1e3, "pound force": _FORCE["lbf"], "kg force": GRAVITY, "kilogram force": GRAVITY},
+    "LENGTH": _LENGTH
+    | {
+        "metre": 1,
+        "millimetre": 1e-3,
+        "centimetre": 1e-2,
+        "kilometre": 1e3,
+        "inch": _LENGTH["in"],
+        "inches": _LENGTH["in"],
+        "foot": _LENGTH["ft"],
+        "feet": _LENGTH["ft"],
+    },
+    "FORCE": _FORCE
+    | {
+        "newton": 1,
+        "kilonewton": 1e3,
+        "knewton": 1e3,
+        "pound force": _FORCE["lbf"],
+        "kg force": GRAVITY,
+        "kilogram force": GRAVITY,
+    },
     "ANGLE": UNITS["angle"] | {"radian": 1, "degree": UNITS["angle"]["deg"]},
     "PRESSURE": _PRESSURE | {"pascal": 1, "kilopascal": 1e3},
-}  # fmt: skip
+}
 _SECTION = re.compile(r"\[([^\]]*)\]")
 _ENTRY = re.compile(r"([A-Za-z_]\w*)\s*=(.*)")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eEdD][-+]?\d+)?")
@@ -41,19 +59,13 @@ class TirFile:
             return default
         values = set()
         for line, text in self.entries[key]:
-            value = (
-                float(re.sub("[dD]", "e", text.replace(",", "."))) * scale
-                if _NUMBER.fullmatch(text)
-                else math.nan
-            )
+            value = float(re.sub("[dD]", "e", text.replace(",", "."))) * scale if _NUMBER.fullmatch(text) else math.nan
             values.add(value)
             if not low <= value <= high:
                 wanted = f"a number from {low / scale:g} to {high / scale:g}"
                 raise InputError(f"{self.path}, line {line}: {key} is {shown(text)}; give {wanted}.")
             if len(values) > 1:
-                raise InputError(
-                    f"{self.path}, line {line}: {key} was given another value earlier; keep one."
-                )
+                raise InputError(f"{self.path}, line {line}: {key} was given another value earlier; keep one.")
         return value
 
     def pressure(self, key: str) -> float:

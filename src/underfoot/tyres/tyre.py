@@ -5,15 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from underfoot.catalogue.material import (
-    TRUE_ELLIPSE,
-    AcrossRatio,
-    CrossPoint,
-    Material,
-    Roughness,
-    Share,
-    StaticFactor,
-)
+from underfoot.catalogue.material import TRUE_ELLIPSE, AcrossRatio, CrossPoint, Material, Roughness, Share, StaticFactor
 from underfoot.core.records import Records, record
 from underfoot.core.spec import Spec, checked, measure, spelt, text
 from underfoot.laws.matter import TYRE, Form
@@ -54,7 +46,7 @@ class Tyre(Spec):
     aspect_ratio: Annotated[float, measure("number", 0.1, 1.5)] = 0.55
     pressure: Annotated[float, measure("pressure", 5e3, 3e6)] = 220e3
     tread_depth: Annotated[float, measure("length", 0, 0.2)] = 0.008
-    lugs: Share = 0.05
+    lugs: Share = 0.15
     rated_load: Annotated[float | None, measure("force", 0.01, 1e7)] = None
     vertical_stiffness: Annotated[float | None, measure("number", 10, 1e8)] = None
     roughness: Roughness
@@ -77,14 +69,8 @@ class Tyre(Spec):
         changes = spelt(changes, ["size", *type(self).model_fields])
         changes = (dimensions(changes.pop("size")) if "size" in changes else {}) | changes
         result = super().replace(**{"stated": self.stated | (changes.keys() & FITMENT)} | changes)
-        if (
-            self.vertical_stiffness
-            and "vertical_stiffness" not in changes
-            and result._estimate != self._estimate
-        ):
-            return result.replace(
-                vertical_stiffness=self.vertical_stiffness * result._estimate / self._estimate
-            )
+        if self.vertical_stiffness and "vertical_stiffness" not in changes and result._estimate != self._estimate:
+            return result.replace(vertical_stiffness=self.vertical_stiffness * result._estimate / self._estimate)
         return result
 
     def fitted_like(self, stock: "Tyre") -> Self:
@@ -115,8 +101,7 @@ class Tyre(Spec):
     @cached_property
     def _form(self) -> Records:
         figures = {name: value for name, value in self if name in Form.__annotations__} | {
-            "rated_load": self.rated_load
-            or REFERENCE_LOAD * (self.width * self.radius / REFERENCE_SIZE) ** 1.5,
+            "rated_load": self.rated_load or REFERENCE_LOAD * (self.width * self.radius / REFERENCE_SIZE) ** 1.5,
             "vertical_stiffness": self._vertical,
         }
         diameter = 2 * self.radius
@@ -126,6 +111,4 @@ class Tyre(Spec):
         return self.name
 
     def __repr__(self) -> str:
-        return (
-            f"tyre({self.name!r}, radius={self.radius:g}, width={self.width:g}, pressure={self.pressure:g})"
-        )
+        return f"tyre({self.name!r}, radius={self.radius:g}, width={self.width:g}, pressure={self.pressure:g})"

@@ -26,9 +26,7 @@ Columns = Mapping[str, Any]  # a figure's name, and its value for each car
 class Batch:
     """Cars in blocks of lanes. It takes checked values only."""
 
-    def __init__(
-        self, specs: Roster[Vehicle], grounds: Roster[Ground], marks: bool, most_threads: int
-    ) -> None:
+    def __init__(self, specs: Roster[Vehicle], grounds: Roster[Ground], marks: bool, most_threads: int) -> None:
         self.count, self.marks, self.most_threads = len(specs.which), marks, most_threads
         self.specs, self.grounds, self.seating = specs, grounds, linking.seat(specs)
         self.wheel_count = specs.items[0].wheels
@@ -88,9 +86,7 @@ class Batch:
 
     def _scratch_of(self, worker: int) -> tuple[Records, Records, Records]:
         while len(self._scratch) <= worker:
-            self._scratch.append(
-                (blocks(Work, 1), blocks(Effort, self.wheel_count), blocks(Footing, self.wheel_count))
-            )
+            self._scratch.append((blocks(Work, 1), blocks(Effort, self.wheel_count), blocks(Footing, self.wheel_count)))
         return self._scratch[worker]
 
     def _leave_marks(self, span: float) -> None:
@@ -98,14 +94,7 @@ class Batch:
         while True:
             linked = self.link()
             car = trails.leave(
-                self.bodies,
-                self.wheels,
-                seating.corners,
-                linked.links,
-                linked.sites,
-                seating.slots,
-                car,
-                span,
+                self.bodies, self.wheels, seating.corners, linked.links, linked.sites, seating.slots, car, span
             )
             if car == self.count:
                 return
@@ -124,9 +113,7 @@ class Batch:
         self.write(cars, {"x": x, "y": y, "speed": speed, "gear": speed >= 0} | facing, {})
         body, _, corner = self.figures(cars)
         trail_x, trail_y = wheel_place(body, corner)
-        self.write(
-            cars, {}, {"spin": body.speed / corner.radius, "cos": 1, "trail_x": trail_x, "trail_y": trail_y}
-        )
+        self.write(cars, {}, {"spin": body.speed / corner.radius, "cos": 1, "trail_x": trail_x, "trail_y": trail_y})
         self.controls[:, cars] = 0
         self.link()
         jobs = linking.jobs_for(self.seating, np.sort(self.seating.slots[cars]))
@@ -142,9 +129,7 @@ class Batch:
 
     def figures(self, cars: Ints | None = None) -> tuple[Any, Any, Any]:
         """The bodies, the wheels and the corners, to be read field by field."""
-        body, wheel, corner = (
-            Figures(self, each, cars) for each in (self.bodies, self.wheels, self.seating.corners)
-        )
+        body, wheel, corner = (Figures(self, each, cars) for each in (self.bodies, self.wheels, self.seating.corners))
         return body, wheel, corner
 
     def write(self, cars: Ints, body: Columns, wheel: Columns) -> None:

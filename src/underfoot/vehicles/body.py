@@ -46,17 +46,12 @@ def move(body: Body, chassis: Chassis, work: Work, step: float) -> None:
     cos, sin = _rotation(0.5 * turn)
     ahead, aside = 0.5 * step * (before_x + after_x), 0.5 * step * (before_y + after_y)
     facing_x, facing_y = _turned(body.cos, body.sin, cos, sin)
-    east, north = _turned(
-        ahead * work.level_x + aside * work.level_skew, aside * work.level_y, facing_x, facing_y
-    )
+    east, north = _turned(ahead * work.level_x + aside * work.level_skew, aside * work.level_y, facing_x, facing_y)
     body.x, body.y, body.heading = body.x + east, body.y + north, body.heading + turn
     body.cos, body.sin = _turned(facing_x, facing_y, cos, sin)
     body.distance += reach(ahead, aside, 0.0)
 
-    work.impulse_x, work.impulse_y = (
-        work.impulse_x + step * work.force_x,
-        work.impulse_y + step * work.force_y,
-    )
+    work.impulse_x, work.impulse_y = (work.impulse_x + step * work.force_x, work.impulse_y + step * work.force_y)
     work.force_x = work.force_y = work.torque = 0.0
 
 
@@ -69,15 +64,9 @@ def finish(body: Body, chassis: Chassis, work: Work, span: float) -> None:
         settled(between(body.push, push, followed)),
         settled(between(body.side_push, side_push, followed)),
     )
-    body.speed, body.side_speed, body.yaw_rate = (
-        settled(body.speed),
-        settled(body.side_speed),
-        settled(body.yaw_rate),
-    )
+    body.speed, body.side_speed, body.yaw_rate = (settled(body.speed), settled(body.side_speed), settled(body.yaw_rate))
     speed = reach(body.speed, body.side_speed, 0.0)
     body.acceleration = (push - chassis.drag * speed * body.speed) * chassis.mobility + work.gravity_x
-    body.side_acceleration = (
-        side_push - chassis.drag * speed * body.side_speed
-    ) * chassis.mobility + work.gravity_y
+    body.side_acceleration = (side_push - chassis.drag * speed * body.side_speed) * chassis.mobility + work.gravity_y
     is_trying = (work.throttle != 0.0) & (work.brake + work.handbrake == 0.0)
     body.stalled_for = body.stalled_for + span if is_trying & (speed < STANDING) else 0.0

@@ -73,12 +73,7 @@ class Car(Traffic[float]):
             self._batch.advance(dt)
 
     def reset(
-        self,
-        *,
-        x: float | None = None,
-        y: float | None = None,
-        heading: float | None = None,
-        speed: float = 0.0,
+        self, *, x: float | None = None, y: float | None = None, heading: float | None = None, speed: float = 0.0
     ) -> None:
         """Start afresh. A place that is left out is the ground's start."""
         self._batch.place(_ONLY, **_placing(self._batch.grounds, x, y, heading, speed))

@@ -82,17 +82,11 @@ class Driver:
                 raise InputError("this ground has no centre line to follow; give a track, or timed controls.")
             key = spec, ground._plan, ground._surfaces
             known = plans.get(key, self._plans.get(key))
-            plans[key] = (
-                route.plan(spec, ground, track, self._pace, self._top_speed) if known is None else known
-            )
+            plans[key] = route.plan(spec, ground, track, self._pace, self._top_speed) if known is None else known
             routes.append(plans[key])
             brake, rear = spec.brake_strength * GRAVITY, spec.front_weight * spec.wheelbase
-            traction = {"front": 0.9 * spec.front_weight, "rear": 1 - spec.front_weight, "all": 0.9}[
-                spec.drive
-            ]
-            trips.append(
-                (first, len(plans[key]), track.closed, track.length, brake, rear, traction, self._pace)
-            )
+            traction = {"front": 0.9 * spec.front_weight, "rear": 1 - spec.front_weight, "all": 0.9}[spec.drive]
+            trips.append((first, len(plans[key]), track.closed, track.length, brake, rear, traction, self._pace))
             first += len(plans[key])
         before = self._trips[["count", "length"]].copy()
         for name, values in zip(pilot.Trip.__annotations__, zip(*trips, strict=True), strict=False):

@@ -14,6 +14,7 @@ LOCKING_MARGIN = 2.0  # of the torque that the tyre can resist, added by the end
 LOCKING_TIME = 0.03  # s in which that also stops the wheel itself
 ABS_FADE, LAUNCH_SPIN = 0.15, 0.4  # m/s of slip that ABS and traction control allow at any speed
 LEAST_AIM = 0.06  # the least slip that those two aim for
+LIMITER_SLACK = 1.015  # keeps a spinning wheel on the limiter, against its rolling resistance
 UNLIMITED = 1e9
 
 
@@ -50,12 +51,21 @@ def run_engine(body: Body, chassis: Chassis, work: Work) -> None:
     body.engine_speed = clamp(forward * work.ratio, 0.0, chassis.redline)
     rising = min(body.engine_speed / (FULL_TORQUE_AT * chassis.redline), 1.0)
     torque = min(
-        chassis.torque * between(chassis.launch_torque, 1.0, rising),
-        chassis.power / (body.engine_speed + TINY),
+        chassis.torque * between(chassis.launch_torque, 1.0, rising), chassis.power / (body.engine_speed + TINY)
     )
     work.drive = 0.0 if work.water > chassis.wading_depth else work.throttle * torque * work.ratio
     work.top_spin = chassis.redline / work.ratio
     work.curvature = _tan(work.steer * chassis.max_steer) / chassis.wheelbase
+
+
+@law
+def limit_revs(chassis: Chassis, wheel: Wheel, corner: Corner, work: Work) -> None:
+    """Once a wheel has spun the engine to its limiter, every wheel gets only what that one can resist."""
+    resisted = (LIMITER_SLACK * abs(wheel.force_x) + (LIMITER_SLACK - 1.0) * wheel.load) * corner.radius
+    least_share = _engaged(corner, work) - chassis.locking
+    is_limited = (wheel.spin * work.drive >= 0.999 * work.top_spin * abs(work.drive)) & (least_share > 0.0)
+    most = resisted / (least_share + TINY) if is_limited else UNLIMITED
+    work.drive = clamp(work.drive, -most, most)
 
 
 @law

@@ -67,17 +67,13 @@ class Fleet(Traffic[Floats]):
     ) -> None:
         """Advance by `dt` seconds. Each control is a number or an array, as in `Car.step`."""
         dt, batch = check_step(dt), self._batch
-        for row, name, given in zip(
-            batch.controls, CONTROLS, (throttle, brake, steer, handbrake), strict=True
-        ):
+        for row, name, given in zip(batch.controls, CONTROLS, (throttle, brake, steer, handbrake), strict=True):
             if type(given) is float and math.isfinite(given):
                 row.fill(given)
             elif (values := checks.array(name, given)).shape in ((), row.shape):
                 row[:] = values
             else:
-                raise InputError(
-                    f"{name} has the shape {values.shape}; give a number, or the shape {row.shape}."
-                )
+                raise InputError(f"{name} has the shape {values.shape}; give a number, or the shape {row.shape}.")
         if dt:
             batch.advance(dt)
 

@@ -22,9 +22,7 @@ TOLERANCE = 0.003  # of each figure, half way between two rows
 LIGHTEST = 1 / 512  # of the heaviest load in a table
 HALVINGS = 12
 ROW = np.dtype([("load", float), ("pace", float), ("footing", record_type(Footing))], align=True)
-_FLOORS = np.array(
-    [1e-3 if name.startswith(("wet", "planing")) else 1e-5 for name in Footing.__annotations__]
-)
+_FLOORS = np.array([1e-3 if name.startswith(("wet", "planing")) else 1e-5 for name in Footing.__annotations__])
 
 
 def heaviest_load(weight: float) -> float:
@@ -49,10 +47,7 @@ def table(tyre: Tyre, surface: Surface, wheels: int, heaviest: float) -> Records
         if not is_bent.any():
             break
         places = unsure[is_bent] + 1
-        loads, figures = (
-            np.insert(loads, places, middles[is_bent]),
-            np.insert(figures, places, found[is_bent], 0),
-        )
+        loads, figures = (np.insert(loads, places, middles[is_bent]), np.insert(figures, places, found[is_bent], 0))
         places += np.arange(len(places))
         unsure = np.column_stack([places - 1, places]).ravel()
     return _rows(loads, figures)

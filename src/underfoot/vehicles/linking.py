@@ -45,26 +45,19 @@ def blocks_for(count: int) -> int:
 def seat(specs: Roster[Vehicle]) -> Seating:
     wheels = sorted({spec.wheels for spec in specs.items})
     if len(wheels) > 1:
-        raise InputError(
-            f"these vehicles have {' and '.join(map(str, wheels))} wheels; give a fleet one number."
-        )
+        raise InputError(f"these vehicles have {' and '.join(map(str, wheels))} wheels; give a fleet one number.")
     builds = [build(spec) for spec in specs.items]
     substeps = np.array([each.substep for each in builds])[specs.which]
     cars = np.argsort(-substeps, kind="stable")
     in_slots = np.resize(specs.which[cars], (blocks_for(len(cars)) if len(builds) > 1 else 1, LANES))
     chassis, corners = blocks(Chassis, len(in_slots)), blocks(Corner, len(in_slots), wheels[0])
-    all_chassis, all_corners = (
-        np.concatenate([b.chassis for b in builds]),
-        np.stack([b.corners for b in builds]),
-    )
+    all_chassis, all_corners = (np.concatenate([b.chassis for b in builds]), np.stack([b.corners for b in builds]))
     for name in Chassis.__annotations__:
         chassis[name] = all_chassis[name][in_slots]
     for name in Corner.__annotations__:
         corners[name] = all_corners[name][in_slots].swapaxes(1, 2)
     ratios = np.stack([each.ratios for each in builds])
-    return Seating(
-        np.argsort(cars), bool(np.all(np.diff(cars) == 1)), substeps[cars], chassis, corners, ratios
-    )
+    return Seating(np.argsort(cars), bool(np.all(np.diff(cars) == 1)), substeps[cars], chassis, corners, ratios)
 
 
 def jobs_for(seating: Seating, slots: Ints) -> Records:
@@ -81,9 +74,7 @@ def jobs_for(seating: Seating, slots: Ints) -> Records:
 
 def distinct_pairs(specs: Roster[Vehicle], grounds: Roster[Ground]) -> tuple[list[tuple[int, int]], Ints]:
     """The pairs of a spec and a ground that occur, as places in the rosters, and which one each car has."""
-    codes, which = np.unique(
-        specs.which.astype(np.int64) * len(grounds.items) + grounds.which, return_inverse=True
-    )
+    codes, which = np.unique(specs.which.astype(np.int64) * len(grounds.items) + grounds.which, return_inverse=True)
     return [divmod(code, len(grounds.items)) for code in codes.tolist()], which
 
 
@@ -99,9 +90,7 @@ def link(specs: Roster[Vehicle], grounds: Roster[Ground], slots: Ints) -> Links:
         for tyre in build(spec).tyres:
             if (key := (tyre, surfaces, spec.wheels, heaviest)) not in places:
                 if len(tables) + len(surfaces) > limits.FOOTINGS:
-                    raise InputError(
-                        f"this fleet has over {limits.FOOTINGS:,} pairs of a tyre and a surface."
-                    )
+                    raise InputError(f"this fleet has over {limits.FOOTINGS:,} pairs of a tyre and a surface.")
                 places[key] = len(tables)
                 tables += [footings.table(tyre, surface, spec.wheels, heaviest) for surface in surfaces]
             firsts.append(places[key])

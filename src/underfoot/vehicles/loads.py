@@ -119,9 +119,7 @@ def wheel_loads(
     point = -height / size / normal * (pushed + np.array([math.sin(nose), math.cos(nose) * math.sin(side)]))
     placed /= size
     if _is_inside(placed, point):
-        rest = (
-            rest_shares(placed) if _is_inside(placed, np.zeros(2)) else _nearest_on_edge(placed, np.zeros(2))
-        )
+        rest = rest_shares(placed) if _is_inside(placed, np.zeros(2)) else _nearest_on_edge(placed, np.zeros(2))
         shares = _on_springs(placed, rest, point)
     else:
         shares = _nearest_on_edge(placed, point)

@@ -69,17 +69,13 @@ def _past(point: Waypoint, body: Body) -> float:
 def _locate(trip: Trip, route: Records, body: Body, half_track: float) -> None:
     index = max(trip.index, 0)
     reach = LOST * (route[index].left + route[index].right) + abs(body.speed)
-    is_lost = (
-        trip.index < 0 or (body.x - route[index].x) ** 2 + (body.y - route[index].y) ** 2 > reach * reach
-    )
+    is_lost = trip.index < 0 or (body.x - route[index].x) ** 2 + (body.y - route[index].y) ** 2 > reach * reach
     if is_lost:
         index = _search(route, body)
     for by in (1, -1):
         for _ in range(trip.count):
             other = _moved(trip, index, by)
-            if other == index or (
-                _past(route[other], body) < 0.0 if by > 0 else _past(route[index], body) >= 0.0
-            ):
+            if other == index or (_past(route[other], body) < 0.0 if by > 0 else _past(route[index], body) >= 0.0):
                 break
             index = other
     point = route[index]
@@ -102,9 +98,7 @@ def _ahead(trip: Trip, route: Records, metres: float) -> Waypoint:
 def _steer(trip: Trip, route: Records, body: Body, chassis: Chassis, scale: float) -> float:
     """Ask for the line's curvature and a damped swing back to it, and correct the yaw rate that comes."""
     point, speed = route[trip.index], max(body.speed, 0.6 * scale)
-    facing = math.atan2(
-        body.sin * point.cos - body.cos * point.sin, body.cos * point.cos + body.sin * point.sin
-    )
+    facing = math.atan2(body.sin * point.cos - body.cos * point.sin, body.cos * point.cos + body.sin * point.sin)
     facing -= point.curvature * (_past(point, body) - 0.5 * point.step)
     # The course follows the nose late, so steering by it alone would swing. Lean on the drift to be expected.
     expected = point.curvature * (trip.rear - point.drift * speed * speed)
@@ -118,21 +112,12 @@ def _steer(trip: Trip, route: Records, body: Body, chassis: Chassis, scale: floa
     angle = math.atan(chassis.wheelbase * (curvature + fast * YAW_GAIN * (curvature - body.yaw_rate / speed)))
     front_course = math.atan((body.side_speed + body.yaw_rate * (chassis.wheelbase - trip.rear)) / speed)
     useful = between(1.5, FRONT_SLIP, max(fast, 0.0))
-    return clamp(
-        clamp(angle, front_course - useful, front_course + useful) / (chassis.max_steer + TINY), -1.0, 1.0
-    )
+    return clamp(clamp(angle, front_course - useful, front_course + useful) / (chassis.max_steer + TINY), -1.0, 1.0)
 
 
 @law
 def _pedals(
-    trip: Trip,
-    route: Records,
-    body: Body,
-    chassis: Chassis,
-    scale: float,
-    ratio: float,
-    spin: float,
-    lock: float,
+    trip: Trip, route: Records, body: Body, chassis: Chassis, scale: float, ratio: float, spin: float, lock: float
 ) -> tuple[float, float]:
     point, speed = route[trip.index], max(body.speed, scale)
     trip.aim = min(point.speed, _ahead(trip, route, PEDAL_PREVIEW * scale * speed).speed)
@@ -140,6 +125,7 @@ def _pedals(
         return 0.0, 1.0
     following = route[_moved(trip, trip.index, 1)]
     planned = min((following.speed**2 - point.speed**2) / (2.0 * point.step), 0.0)
+    planned *= clamp(2.0 * body.speed / trip.aim - 1.0, 0.0, 1.0)
     strayed = clamp(-trip.margin / (point.left + point.right) * 4.0, 0.0, 0.6)
     wanted = (trip.aim * (1.0 - strayed) - body.speed) / (PEDAL_TIME * scale) + planned + point.climb
     if wanted < 0.0:

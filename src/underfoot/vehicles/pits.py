@@ -30,10 +30,7 @@ def sink(body: Body, wheel: Wheel, corner: Corner, footing: Footing, effort: Eff
     wheel.depth = wanted if climbing * (travel + TINY) >= excess > 0.0 else depth - climbing * travel
     wheel.sinkage = motion.depth_reached(footing, wheel.depth)
 
-    wheel.digging, wheel.room = (
-        fresh * min(depth / (wanted + TINY), 1.0),
-        footing.room if depth > 0.0 else 0.0,
-    )
+    wheel.digging, wheel.room = (fresh * min(depth / (wanted + TINY), 1.0), footing.room if depth > 0.0 else 0.0)
     drag_x, drag_y = motion.pit_drag(footing, wheel.digging, skidding(wheel, corner, speed), corner.radius)
     most = soil.climb(depth, corner.radius)
     effort.wall_x = wheel.load * min(left * drag_x + climbing, most)
@@ -58,9 +55,7 @@ def wade(
 
 
 @law
-def plough(
-    body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, step: float
-) -> None:
+def plough(body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, step: float) -> None:
     """One substep of the wall: a spring that holds a resting wheel, and gives way to a moving one."""
     along, across = hub_velocity(body, wheel, corner)
     window = step + chassis.damping_time
@@ -68,10 +63,7 @@ def plough(
     x, y = wheel.wall_x - stiffness * along, wheel.wall_y - stiffness * across
     scale = tread.within(x, y, effort.wall_x, effort.wall_y)
     x, y = x * scale, y * scale
-    wheel.wall_x, wheel.wall_y = (
-        between(wheel.wall_x, x, step / window),
-        between(wheel.wall_y, y, step / window),
-    )
+    wheel.wall_x, wheel.wall_y = (between(wheel.wall_x, x, step / window), between(wheel.wall_y, y, step / window))
     x, y = x + effort.wading_x, y + effort.wading_y
     wheel.drag = reach(x, y, 0.0)
     push_body(work, wheel, corner, x, y)

@@ -49,25 +49,15 @@ class Wheels:
     y = _readout("In m, on the map.", lambda body, _, corner: wheel_place(body, corner)[1])
     force_along = _readout("The tread's force, in N.", lambda _, wheel, __: wheel.force_x)
     force_across = _readout("The tread's force to the left, in N.", lambda _, wheel, __: wheel.force_y)
-    shift_along = _readout(
-        "The tread's deflection, in m.", lambda _, wheel, corner: wheel.held_x / corner.stiffness_x
-    )
-    shift_across = _readout(
-        "The tread's deflection, in m.", lambda _, wheel, corner: wheel.held_y / corner.stiffness_y
-    )
+    shift_along = _readout("The tread's deflection, in m.", lambda _, wheel, corner: wheel.held_x / corner.stiffness_x)
+    shift_across = _readout("The tread's deflection, in m.", lambda _, wheel, corner: wheel.held_y / corner.stiffness_y)
     grip = _readout("The share of the grip that is in use, from 0 to 1.", lambda _, wheel, __: wheel.grip)
-    slip_ratio = _readout(
-        "Rim speed less ground speed, over the greater: -1 locked, 1 spinning.", _slip_ratio
-    )
+    slip_ratio = _readout("Rim speed less ground speed, over the greater: -1 locked, 1 spinning.", _slip_ratio)
     slip_angle = _readout("In rad; positive where the tyre pushes left.", _slip_angle)
     slip_speed = _readout("How fast the tread rubs, in m/s: for skid marks and sound.", _slip_speed)
     sinkage = _readout("In m: its pit, and any liquid deeper than 10 mm.", lambda _, wheel, __: wheel.sinkage)
-    drag = _readout(
-        "The force of soft ground and of liquids against it, in N.", lambda _, wheel, __: wheel.drag
-    )
-    aquaplaning = _readout(
-        "The share of its load that a liquid has lifted.", lambda _, wheel, __: wheel.aquaplaning
-    )
+    drag = _readout("The force of soft ground and of liquids against it, in N.", lambda _, wheel, __: wheel.drag)
+    aquaplaning = _readout("The share of its load that a liquid has lifted.", lambda _, wheel, __: wheel.aquaplaning)
     cracked = _readout("Whether it has broken a layer.", lambda _, wheel, __: wheel.cracked > 0)
 
     @property

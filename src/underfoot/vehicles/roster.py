@@ -29,9 +29,7 @@ class Roster(NamedTuple, Generic[T]):
 
 
 def is_many(given: object) -> bool:
-    return (isinstance(given, Sequence) and not isinstance(given, str | bytes)) or np.ndim(
-        getattr(given, "T", 0)
-    ) > 0
+    return (isinstance(given, Sequence) and not isinstance(given, str | bytes)) or np.ndim(getattr(given, "T", 0)) > 0
 
 
 def roster(name: str, given: Any, count: int, read: Callable[[Any], T]) -> Roster[T]:

@@ -74,9 +74,7 @@ def _line(track: Track, spec: Vehicle) -> Records:
 
 
 @kernel("the driver's plan")
-def _limit_speeds(
-    route: Records, grips: Floats, under: Records, closed: bool, crawl: float, top_speed: float
-) -> None:
+def _limit_speeds(route: Records, grips: Floats, under: Records, closed: bool, crawl: float, top_speed: float) -> None:
     """First the speed that each bend allows, then, backwards, the speed from which it can be reached."""
     for index in range(len(route)):
         point, left, right = route[index], grips[under[index, 0]], grips[under[index, 1]]
@@ -92,21 +90,14 @@ def _limit_speeds(
     for count in range(len(route) * (2 if closed else 1) - 2, -1, -1):
         point, ahead = route[count % len(route)], route[(count + 1) % len(route)]
         sideways = ahead.speed * ahead.speed * point.curvature
-        braking = (
-            BRAKING_SHARE * math.sqrt(max(point.grip * point.grip - sideways * sideways, 0.0)) + point.climb
-        )
-        point.speed = min(
-            point.speed, math.sqrt(max(ahead.speed**2 + 2.0 * braking * point.step, crawl * crawl))
-        )
+        braking = BRAKING_SHARE * math.sqrt(max(point.grip * point.grip - sideways * sideways, 0.0)) + point.climb
+        point.speed = min(point.speed, math.sqrt(max(ahead.speed**2 + 2.0 * braking * point.step, crawl * crawl)))
 
 
 def plan(spec: Vehicle, ground: Ground, track: Track, pace: float, top_speed: float) -> Records:
     route, layout = _line(track, spec), ground._layout
     sides = np.array([0.5, -0.5]) * spec.track
-    x, y = (
-        route["x"][:, None] - route["sin"][:, None] * sides,
-        route["y"][:, None] + route["cos"][:, None] * sides,
-    )
+    x, y = (route["x"][:, None] - route["sin"][:, None] * sides, route["y"][:, None] + route["cos"][:, None] * sides)
     under = probe(layout.site, 0, x, y, with_pits=False)
     heights = under.height.mean(1)
     route["climb"] = GRAVITY * np.diff(heights, append=heights[0 if track.closed else -1]) / route["step"]
@@ -116,15 +107,9 @@ def plan(spec: Vehicle, ground: Ground, track: Track, pace: float, top_speed: fl
         pull = contact(tyres[1], layout.surfaces[index], load, rolling=True, slip=SMALL_SLIP).thrust
         drifts[index] = min(DRIFT_IN_BENDS * SMALL_SLIP * load / (pull + TINY), 1) / GRAVITY
         found = [contact(tyre, layout.surfaces[index], load, SPEEDS, direction=math.pi / 2) for tyre in tyres]
-        grips[index] = np.min([each.static_friction for each in found], 0) * (
-            1 - layout.surfaces[index].top.rubble / 2
-        )
+        grips[index] = np.min([each.static_friction for each in found], 0) * (1 - layout.surfaces[index].top.rubble / 2)
     route["drift"] = drifts[under.surface].mean(1)
-    upright = (
-        TIPPING_MARGIN * spec.track / (2 * spec.centre_height + TINY) * (0.55 if spec.wheels == 3 else 1)
-    )
+    upright = TIPPING_MARGIN * spec.track / (2 * spec.centre_height + TINY) * (0.55 if spec.wheels == 3 else 1)
     crawl = CRAWL * math.sqrt(spec.wheelbase)
-    _limit_speeds(
-        route, pace * GRAVITY * np.minimum(grips, upright), under.surface, track.closed, crawl, top_speed
-    )
+    _limit_speeds(route, pace * GRAVITY * np.minimum(grips, upright), under.surface, track.closed, crawl, top_speed)
     return route

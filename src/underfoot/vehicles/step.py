@@ -35,9 +35,7 @@ def pieces(span: float, longest: float) -> int:
 
 
 @stage
-def _load(
-    body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, first: int, last: int
-) -> None:
+def _load(body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, first: int, last: int) -> None:
     for i in range(first, last):
         weight.weigh(lane(body, i), lane(chassis, i), lane(work, i))
         drivetrain.run_engine(lane(body, i), lane(chassis, i), lane(work, i))
@@ -59,9 +57,8 @@ def _settle(
 ) -> None:  # fmt: skip
     for i in range(first, last):
         weight.settle_load(lane(body, i), lane(wheel, i), lane(work, i))
-        drivetrain.couple(
-            lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), span
-        )
+        drivetrain.limit_revs(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i))
+        drivetrain.couple(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), span)
 
 
 @stage
@@ -87,15 +84,7 @@ def _substep(
     for w in range(len(wheels)):
         wheel, corner, effort = wheels[w], corners[w], efforts[w]
         for i in range(first, last):
-            roll(
-                lane(body, i),
-                lane(chassis, i),
-                lane(wheel, i),
-                lane(corner, i),
-                lane(work, i),
-                lane(effort, i),
-                step,
-            )
+            roll(lane(body, i), lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), step)
         for i in range(first, last if drags else first):
             b, c = lane(body, i), lane(chassis, i)
             pits.plough(b, c, lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), step)
@@ -126,11 +115,7 @@ def step(
     span = dt / glances
     for job in jobs:
         body, wheels, first, last = bodies[job.block], all_wheels[job.block], job.first, job.last
-        chassis, corners, links = (
-            all_chassis[job.specs],
-            all_corners[job.specs],
-            all_links[job.block * LANES :],
-        )
+        chassis, corners, links = (all_chassis[job.specs], all_corners[job.specs], all_links[job.block * LANES :])
         substeps = pieces(span, job.substep)
         substep = span / max(substeps, 1)
         survey.take_controls(work, links, controls, first, last)
@@ -150,19 +135,7 @@ def step(
                 body, wheels, corners, efforts, footings, links, sites, starts, rows, first, last
             )
             for w in range(len(wheels)):
-                _brace(
-                    body,
-                    chassis,
-                    wheels[w],
-                    corners[w],
-                    work,
-                    efforts[w],
-                    footings[w],
-                    span,
-                    drags,
-                    first,
-                    last,
-                )
+                _brace(body, chassis, wheels[w], corners[w], work, efforts[w], footings[w], span, drags, first, last)
             for _ in range(substeps):
                 _substep(body, chassis, wheels, corners, work, efforts, substep, drags, first, last)
             for i in range(first, last):

@@ -40,10 +40,7 @@ def _shift(body: Body, chassis: Chassis, work: Work, ratios: Floats) -> None:
 
 @law
 def wheel_place(body: Body, corner: Corner) -> tuple[float, float]:
-    return (
-        body.x + body.cos * corner.x - body.sin * corner.y,
-        body.y + body.sin * corner.x + body.cos * corner.y,
-    )
+    return (body.x + body.cos * corner.x - body.sin * corner.y, body.y + body.sin * corner.x + body.cos * corner.y)
 
 
 @law

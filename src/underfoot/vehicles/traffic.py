@@ -169,9 +169,7 @@ class Traffic(Generic[V]):
             raise InputError(f"the snapshot is {shown(snapshot)}; give what snapshot() returned.")
         if (shape := snapshot.wheel["spin"].shape) != (batch.count, batch.wheel_count):
             here = f"{batch.count:,} with {batch.wheel_count}"
-            raise InputError(
-                f"the snapshot is of {shape[0]:,} cars with {shape[1]} wheels, and here are {here}."
-            )
+            raise InputError(f"the snapshot is of {shape[0]:,} cars with {shape[1]} wheels, and here are {here}.")
         grounds = batch.grounds
         if np.array_equal(grounds.which, snapshot.grounds.which):
             for ground, state in zip(grounds.items, snapshot.grounds.items, strict=True):
@@ -197,9 +195,7 @@ class Traffic(Generic[V]):
         if spec is not None:
             new = roster("spec", spec, len(cars), vehicle)
             if odd := [each for each in new.items if each.wheels != batch.wheel_count]:
-                raise InputError(
-                    f"the {odd[0]} has {odd[0].wheels} wheels; give a vehicle with {batch.wheel_count}."
-                )
+                raise InputError(f"the {odd[0]} has {odd[0].wheels} wheels; give a vehicle with {batch.wheel_count}.")
             specs = specs.with_some(cars, new)
         if ground is not None:
             grounds = grounds.with_some(cars, roster("ground", ground, len(cars), as_ground))
@@ -214,14 +210,10 @@ def placing(grounds: Roster[Ground], cars: Ints, given: dict[str, Any]) -> dict[
     count, placed = len(grounds.which), {}
     for column, (name, (limit, kind)) in enumerate(PLACING.items()):
         if given[name] is None:
-            placed[name] = np.array([(*each.start, 0.0)[column] for each in grounds.items])[
-                grounds.which[cars]
-            ]
+            placed[name] = np.array([(*each.start, 0.0)[column] for each in grounds.items])[grounds.which[cars]]
             continue
         values = checks.array(name, given[name], -limit, limit, kind)
         if values.shape not in ((), (count,), cars.shape):
-            raise InputError(
-                f"{name} has the shape {values.shape}; give a number, or one for each of {count:,} cars."
-            )
+            raise InputError(f"{name} has the shape {values.shape}; give a number, or one for each of {count:,} cars.")
         placed[name] = values[cars] if values.shape == (count,) else np.broadcast_to(values, cars.shape)
     return placed

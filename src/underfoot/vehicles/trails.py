@@ -36,10 +36,7 @@ def _press(site: Site, wheel: Wheel, x: float, y: float) -> None:
     cell, surface = cell_at(wheel.trail_x, wheel.trail_y), mapped_at(site, wheel.trail_x, wheel.trail_y)
     steps = int(min(reach(x - wheel.trail_x, y - wheel.trail_y, 0.0) * (2.0 / CELL) + 1.0, MOST_STEPS))
     for step in range(1, steps + 1):
-        at_x, at_y = (
-            between(x, wheel.trail_x, 1.0 - step / steps),
-            between(y, wheel.trail_y, 1.0 - step / steps),
-        )
+        at_x, at_y = (between(x, wheel.trail_x, 1.0 - step / steps), between(y, wheel.trail_y, 1.0 - step / steps))
         if cell_at(at_x, at_y) != cell:
             mark = _claim(site, cell)
             mark.rut = soil.in_rut(wheel.trail_depth, wheel.room, mark.rut)[0]

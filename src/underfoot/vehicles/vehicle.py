@@ -30,9 +30,7 @@ def _tyre(name: str, value: Any) -> Tyre:
 def _gears(name: str, value: Any) -> tuple[float, ...]:
     ratios = checks.array(name, value, 0.01, 100)
     if ratios.ndim != 1 or not 1 <= len(ratios) <= MOST_GEARS or (ratios[1:] >= ratios[:-1]).any():
-        raise InputError(
-            f"{name} is {shown(value)}; give 1 to {MOST_GEARS} ratios, each lower than the last."
-        )
+        raise InputError(f"{name} is {shown(value)}; give 1 to {MOST_GEARS} ratios, each lower than the last.")
     return tuple(ratios.tolist())
 
 
@@ -92,9 +90,7 @@ class Vehicle(Spec):
     downforce_area: Area = 0.0
     wading_depth: Annotated[float, measure("length", 0, 1e4)] = 0.4
     tyre: Annotated[Tyre, checked(_tyre)] = Field(default_factory=tyres.tyre)
-    rear_tyre: Annotated[
-        Tyre | None, checked(lambda name, value: None if value is None else _tyre(name, value))
-    ] = None
+    rear_tyre: Annotated[Tyre | None, checked(lambda name, value: None if value is None else _tyre(name, value))] = None
     max_steer: Annotated[float, measure("angle", 0, 1.2)] = 0.6
     ackermann: Share = 1.0
     torque: Annotated[float, measure("torque", 0, 1e6)] = 190.0
@@ -118,9 +114,7 @@ class Vehicle(Spec):
         from underfoot.vehicles.chassis import SHORTEST_SUBSTEP, build
 
         if self.wheels == 6 and self.tandem >= 2 * self.front_weight * self.wheelbase + self.wheelbase / 2:
-            raise FieldError(
-                f"the rear axles are {self.tandem:g} m apart; give a shorter axle_gap.", ("axle_gap",)
-            )
+            raise FieldError(f"the rear axles are {self.tandem:g} m apart; give a shorter axle_gap.", ("axle_gap",))
         if build(self).substep < SHORTEST_SUBSTEP:
             advice = "give it more mass and inertia, or smaller and softer tyres"
             raise FieldError(f"these tyres are far too stiff for {self.mass:g} kg; {advice}.", ("mass",))

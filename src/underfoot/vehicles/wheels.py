@@ -26,9 +26,7 @@ def skidding(wheel: Wheel, corner: Corner, speed: float) -> float:
 
 
 @law
-def take_grip(
-    body: Body, wheel: Wheel, corner: Corner, footing: Footing, effort: Effort, span: float
-) -> float:
+def take_grip(body: Body, wheel: Wheel, corner: Corner, footing: Footing, effort: Effort, span: float) -> float:
     """Finish the footing for this speed and load. Give the slip at the peak."""
     along, across = hub_velocity(body, wheel, corner)
     speed = reach(along, across, 0.0)
@@ -58,9 +56,7 @@ def push_body(work: Work, wheel: Wheel, corner: Corner, along: float, across: fl
 
 
 @law
-def roll(
-    body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, step: float
-) -> None:
+def roll(body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, step: float) -> None:
     """One substep of the tyre of `laws.tread`, and of the wheel's spin."""
     along, across = hub_velocity(body, wheel, corner)
     rolling, sliding = abs(along), wheel.spin * corner.radius - along
@@ -73,12 +69,8 @@ def roll(
     # The tread gives as the curve says, or as sliding does once that is more.
     creeping, slipping = rolling * tread.softening(progress), slip_speed - tread.STICKING_SPEED
     window = step + chassis.damping_time
-    x = tread.spring(
-        wheel.held_x, corner.stiffness_x * window, max(creeping * effort.give_x, slipping * per_limit_x)
-    )
-    y = tread.spring(
-        wheel.held_y, corner.stiffness_y * window, max(creeping * effort.give_y, slipping * per_limit_y)
-    )
+    x = tread.spring(wheel.held_x, corner.stiffness_x * window, max(creeping * effort.give_x, slipping * per_limit_x))
+    y = tread.spring(wheel.held_y, corner.stiffness_y * window, max(creeping * effort.give_y, slipping * per_limit_y))
 
     # Spin is solved implicitly as if the tread held, then again with the force that it can give.
     gain = step * corner.mobility

@@ -28,9 +28,9 @@ class Finding(NamedTuple):
 
 
 def choose(name: str) -> str:
-    return names.find(
-        "static-friction" if names.plain(name) == "static" else name, EXPERIMENTS
-    ) or names.choose("experiment", name, EXPERIMENTS)
+    return names.find("static-friction" if names.plain(name) == "static" else name, EXPERIMENTS) or names.choose(
+        "experiment", name, EXPERIMENTS
+    )
 
 
 def perform(name: str, picture: Path) -> Finding:

@@ -34,9 +34,7 @@ def static_friction(left: Axes, right: Axes) -> Finding:
     sides = np.geomspace(0.003, 3, 50)
     for medium in ("air", "water", "oil"):
         right.loglog(sides, [_supplied("wood", "wood", side, medium) for side in sides], label=medium)
-    right.axhline(
-        table.query("a == b == 'wood'")["gap"].item(), color="black", linestyle=":", label="measured gap"
-    )
+    right.axhline(table.query("a == b == 'wood'")["gap"].item(), color="black", linestyle=":", label="measured gap")
     right.set(title="Wood on wood: what each medium supplies", xlabel="the cube's side (m)")
     median, explained = table["share"].median(), table[table["share"] >= EXPLAINED]
     exceptions = ", ".join(f"{row.a} on {row.b}" for row in explained.itertuples()) or "none"
@@ -47,6 +45,5 @@ def static_friction(left: Axes, right: Axes) -> Finding:
         f"Verdict: static friction {verdict} explained by the air."
     )
     return Finding(
-        text,
-        {"median_share": median, "pairs": len(table), "explained": len(explained), "is_air": verdict == "is"},
+        text, {"median_share": median, "pairs": len(table), "explained": len(explained), "is_air": verdict == "is"}
     )

@@ -31,9 +31,7 @@ def film(left: Axes, right: Axes) -> Finding:
             label=name,
         )
     left.plot(table["ice"] * 1e3, table["grip"], color="C0", label="road stations, with ice", **MEASURED)
-    left.set(
-        title="A tyre on a film over asphalt", xlabel="depth (mm)", ylabel="share of dry grip", ylim=(0, 1.05)
-    )
+    left.set(title="A tyre on a film over asphalt", xlabel="depth (mm)", ylabel="share of dry grip", ylim=(0, 1.05))
     temperatures = np.linspace(-30, 0, 61)
     for name in ("ice", "wet ice", "packed snow"):
         right.plot(temperatures, [_peak(Surface(name, [], degrees)) for degrees in temperatures], label=name)
@@ -48,25 +46,19 @@ def film(left: Axes, right: Axes) -> Finding:
 def aquaplaning(left: Axes, right: Axes) -> Finding:
     table, speeds, drum = comparisons.water_drum(), np.linspace(0, 45, 181), tyre(**comparisons.DRUM_TYRE)
     grips = {
-        depth: contact(
-            drum, Surface("asphalt", [("water", depth)]), comparisons.DRUM_LOAD, speeds
-        ).static_friction
+        depth: contact(drum, Surface("asphalt", [("water", depth)]), comparisons.DRUM_LOAD, speeds).static_friction
         for depth in table["film"]
     }
     for depth, rows in list(table.groupby("film"))[1:]:
         (line,) = left.plot(speeds * KMH, grips[depth] / grips[min(grips)], label=f"{depth * 1e3:g} mm")
         left.plot(rows["speed"] * KMH, rows["share"], color=line.get_color(), **MEASURED)
-    left.set(
-        title="Peak grip over that on 0.2 mm; circles are measured", xlabel="speed (km/h)", ylim=(0, 1.05)
-    )
+    left.set(title="Peak grip over that on 0.2 mm; circles are measured", xlabel="speed (km/h)", ylim=(0, 1.05))
     halved = {}
     for pressure in (1.5e5, 2.2e5, 3e5):
         found = contact(tyre(pressure=pressure), "flooded asphalt", REFERENCE_LOAD, speeds)
         right.plot(speeds * KMH, found.static_friction, label=f"{pressure / 1e5:g} bar")
         halved[f"{pressure / 1e5:g} bar"] = speeds[np.argmax(found.aquaplaning > 0.5)]
-    right.set(
-        title="In water deeper than the tread", xlabel="speed (km/h)", ylabel="peak grip", ylim=(0, None)
-    )
+    right.set(title="In water deeper than the tread", xlabel="speed (km/h)", ylabel="peak grip", ylim=(0, None))
     told = ", ".join(f"{speed * KMH:.0f} km/h at {name}" for name, speed in halved.items())
     return Finding(
         f"Deep water carries half of the load from {told}.\nMeasurements: {credit('water_drum')}.",
@@ -111,14 +103,10 @@ def rubble(left: Axes, right: Axes) -> Finding:
     for label, slip in (("locked, behind its wedge", -1), ("near the peak", -0.2), ("spinning", 0.5)):
         found = contact(tyre(), "gravel", REFERENCE_LOAD, speeds, rolling=True, slip=slip)
         right.plot(speeds, np.abs(found.thrust) / REFERENCE_LOAD, label=label)
-    right.set(
-        title="Gravel, as its stones start to roll",
-        xlabel="speed (m/s)",
-        ylabel="force / load",
-        ylim=(0, None),
-    )
+    right.set(title="Gravel, as its stones start to roll", xlabel="speed (m/s)", ylabel="force / load", ylim=(0, None))
     locked, held = stops([vehicle(abs=False), vehicle(abs=True)], "gravel", 56 / KMH).distance
-    text = f"From 56 km/h on gravel: {locked:.1f} m locked, {held:.1f} m with ABS.\nNHTSA (DOT HS 808 875, second-hand) has 21.8-26.4 m and 26.9-33.3 m."
+    text = f"From 56 km/h on gravel: {locked:.1f} m locked, {held:.1f} m with ABS.\n"
+    text += "NHTSA (DOT HS 808 875, second-hand) has 21.8-26.4 m and 26.9-33.3 m."
     return Finding(text, {"locked": locked, "abs": held})
 
 

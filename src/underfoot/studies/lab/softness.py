@@ -20,9 +20,7 @@ def flattening(left: Axes, right: Axes) -> Finding:
         left.plot(rows["load"], rows["area"] * 1e4, color=line.get_color(), **MEASURED)
     left.set(title="A tyre's patch; circles are measured", xlabel="load (N)", ylabel="area (cm²)")
     for factor in (0.7, 1.0, 1.4):
-        ball = contact(
-            "rubber", "steel", np.geomspace(0.01, 2e4, 200), shape=Ball(0.05, length_factor=factor)
-        )
+        ball = contact("rubber", "steel", np.geomspace(0.01, 2e4, 200), shape=Ball(0.05, length_factor=factor))
         right.plot(ball.flattening / 0.05, ball.length / 0.1, label=f"length factor {factor:g}")
     right.set(
         title="A rubber ball, from small to big flattening",
@@ -37,10 +35,7 @@ def pit(left: Axes, right: Axes) -> Finding:
     table = comparisons.sinkage()
     for test, rows in table.groupby("test", sort=False):
         left.loglog(
-            rows["sinkage"] * 1e3,
-            rows["model"] * 1e3,
-            label=test,
-            **MEASURED | {"marker": "os"[len(left.lines) // 8]},
+            rows["sinkage"] * 1e3, rows["model"] * 1e3, label=test, **MEASURED | {"marker": "os"[len(left.lines) // 8]}
         )
     ends = np.array([0.8, 250])
     left.fill_between(ends, ends / 2, ends * 2, color="0.9", zorder=0)
@@ -49,10 +44,7 @@ def pit(left: Axes, right: Axes) -> Finding:
     angles = np.linspace(0, np.pi, 181)
     right.plot(np.degrees(angles), climbing_force(1, angles))
     right.set(
-        title="The force triangle",
-        xlabel="wall angle (degrees)",
-        ylabel="force / weight",
-        xticks=range(0, 181, 30),
+        title="The force triangle", xlabel="wall angle (degrees)", ylabel="force / weight", xticks=range(0, 181, 30)
     )
     inside = (table["model"] / table["sinkage"]).between(0.5, 2)
     return Finding(
@@ -70,15 +62,9 @@ def crust(left: Axes, right: Axes) -> Finding:
         ("loam + 0.25m snow", "ice"),
     ):
         found = [contact("winter", f"{under} + {depth}m {sheet}", loads) for depth in thicknesses]
-        label, carried = (
-            f"{sheet} on {under.split()[-1]}",
-            [loads[~each.cracked].max(initial=0) for each in found],
-        )
+        label, carried = (f"{sheet} on {under.split()[-1]}", [loads[~each.cracked].max(initial=0) for each in found])
         left.plot(
-            thicknesses * 100,
-            np.divide(carried, 1e3),
-            label=label,
-            linestyle="--" if label == "ice on snow" else "-",
+            thicknesses * 100, np.divide(carried, 1e3), label=label, linestyle="--" if label == "ice on snow" else "-"
         )
         right.plot(
             thicknesses * 100,
@@ -87,12 +73,7 @@ def crust(left: Axes, right: Axes) -> Finding:
             linestyle="--" if label == "ice on snow" else "-",
         )
         needed[label] = float(np.interp(3500, carried, thicknesses))
-    left.set(
-        title="What a sheet carries under one wheel",
-        xlabel="thickness (cm)",
-        ylabel="load (kN)",
-        ylim=(0, 20),
-    )
+    left.set(title="What a sheet carries under one wheel", xlabel="thickness (cm)", ylabel="load (kN)", ylim=(0, 20))
     right.set(title="A wheel with 3.5 kN", xlabel="thickness (cm)", ylabel="sinkage (cm), up to 50")
     told = "; ".join(f"{label}, {depth * 100:.0f} cm" for label, depth in needed.items())
     return Finding(
@@ -109,9 +90,7 @@ def bounce(left: Axes, right: Axes) -> Finding:
         left.plot(row.speed, row.restitution, color=line.get_color(), **MEASURED)
         right.loglog(speeds, found.contact_time * 1e3)
         right.loglog(speeds, found.recovery_time * 1e3, ":", color=line.get_color())
-    left.set(
-        title="A 60 mm ball; circles are measured", xlabel="speed (m/s)", ylabel="restitution", ylim=(0, 1)
-    )
+    left.set(title="A 60 mm ball; circles are measured", xlabel="speed (m/s)", ylabel="restitution", ylim=(0, 1))
     right.set(title="Contact time, and recovery time (dotted)", xlabel="speed (m/s)", ylabel="ms")
     worst = (table["model"] - table["restitution"]).abs().max()
     return Finding(

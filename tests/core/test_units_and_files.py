@@ -1,0 +1,53 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from underfoot import InputError
+from underfoot.core import files, units
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [
+        ("80km/h", "speed", 22.2222),
+        ("50 MPH", "speed", 22.352),
+        ("2.2bar", "pressure", 2.2e5),
+        ("10deg", "angle", 0.174533),
+        ("4kN", "force", 4000),
+        ("268.15 K", "temperature", -5),
+        ("1,5 t", "mass", 1500),
+        ("3", "length", 3),
+    ],
+)
+def test_units_as_people_type_them(text, kind, value):
+    assert units.parse(text, kind) == approx(value, rel=1e-5)
+
+
+@pytest.mark.parametrize(("text", "message"), [("80kg", "km/h"), ("1,500", "ambiguous"), ("fast", "give a number")])
+def test_a_wrong_unit_says_what_would_do(text, message):
+    with pytest.raises(InputError, match=message):
+        units.parse(text, "speed")
+
+
+@given(st.text("0123456789.,+-eE kmh/°", max_size=12), st.sampled_from(list(units.UNITS)))
+def test_any_text_gives_a_number_or_an_input_error(text, kind):
+    with contextlib.suppress(InputError):
+        assert isinstance(units.parse(text, kind), float)
+
+
+def test_an_interrupted_write_leaves_the_old_file_alone(tmp_path):
+    (tmp_path / "result.csv").write_text("old")
+    with contextlib.suppress(KeyboardInterrupt), files.writing(tmp_path / "result.csv") as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_file_over_the_limit_is_not_read(tmp_path):
+    with (tmp_path / "big.csv").open("wb") as file:
+        file.truncate(257 * 2**20)
+    with pytest.raises(InputError, match="the limit is 256 MB"):
+        files.read_text(tmp_path / "big.csv")

@@ -1,0 +1,71 @@
+"""What several test files share."""
+
+import math
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import underfoot as uf
+
+ROOT = Path(__file__).parents[1]
+G = 9.81
+FRAME = 1 / 60
+PRESETS = ("hatchback", "rally", "sports", "offroader", "truck", "rc")
+TYRES = ("summer", "all-season", "winter", "studded", "slick", "off-road")
+
+
+def sample(name):
+    """Someone else's file, from a folder beside the checkout."""
+    path = Path(os.environ.get("UNDERFOOT_SAMPLES", ROOT.parent / "shared" / "samples")) / name
+    if not path.exists():
+        pytest.skip(f"the sample {name} is not here")
+    return path
+
+
+def plain_car(**changes):
+    """1,200 kg, with its centre of mass in the middle and 0.5 m high, and neither air drag nor ABS."""
+    figures = {"front_weight": 0.5, "centre_height": 0.5, "drag_area": 0, "abs": False}
+    return uf.vehicle("hatchback", **{"mass": 1200, "wheelbase": 2.6, "track": 1.5} | figures | changes)
+
+
+def drive(cars, seconds, dt=FRAME, **controls):
+    for _ in range(round(seconds / dt)):
+        cars.step(dt, **controls)
+    return cars
+
+
+def slope_of(degrees):
+    return (math.tan(math.radians(degrees)), 0)
+
+
+def state_of(cars):
+    """Everything that can be told about some cars, as a row a car."""
+    body = [cars.x, cars.y, cars.heading, cars.speed, cars.side_speed, cars.yaw_rate]
+    wheels = [getattr(cars.wheels, name) for name in ("load", "spin", "sinkage", "shift_along", "force_across")]
+    return np.hstack([np.column_stack(body), *map(np.atleast_2d, wheels)])
+
+
+def square(x, y, half):
+    return [(x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half)]
+
+
+def patchwork():
+    """Strips 6 m wide of very different ground, on a slope."""
+    ground = uf.Ground("asphalt", slope=(0.02, -0.01))
+    strips = ("gravel", "sand", "puddle", "ice", "snow", "mud", "stream", "glazed snow", "wet grass")
+    for index, surface in enumerate(strips):
+        left = 6 * index + 3
+        ground.paint([(left, -99), (left + 6, -99), (left + 7, 99), (left + 1, 99)], surface)
+    return ground
+
+
+def python(code, *arguments, **environment):
+    """Run code in a new interpreter, and give the finished process."""
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment, check=False)
+    assert done.returncode == 0, done.stderr
+    return done

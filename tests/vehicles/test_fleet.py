@@ -1,0 +1,189 @@
+import math
+import multiprocessing
+import pickle
+import sys
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from helpers import FRAME, PRESETS, TYRES, drive, patchwork, python, state_of
+
+import underfoot as uf
+
+SPECS = ["hatchback", "rally", "rc", "sports", uf.vehicle("offroader", mass=500)]
+
+
+def controls(frame, cars):
+    phase = 0.05 * frame + np.asarray(cars, float)
+    return {"throttle": np.sin(phase) + 0.4, "steer": 0.5 * np.sin(1.7 * phase), "brake": np.sin(0.3 * phase) - 0.6}
+
+
+def wander(count, threads=None):
+    cars = np.arange(count)
+    fleet = uf.Fleet([SPECS[car % 5] for car in cars], patchwork(), y=cars % 7, speed=15, threads=threads)
+    for frame in range(150):
+        fleet.step(FRAME, **controls(frame, cars))
+    return state_of(fleet)
+
+
+def test_a_path_is_bit_identical_alone_in_any_fleet_and_on_any_threads():
+    many = wander(2000, threads=2)
+    assert np.array_equal(many, wander(2000, threads=1))
+    for count in (1, 7, 33):
+        assert np.array_equal(wander(count), many[:count])
+    for index in (0, 2, 3, 1999):
+        car = uf.Car(SPECS[index % 5], patchwork(), y=index % 7, speed=15)
+        for frame in range(150):
+            car.step(FRAME, **{name: each[index] for name, each in controls(frame, np.arange(2000)).items()})
+        assert np.array_equal(state_of(car)[0], many[index])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forking is only safe on Linux")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_threads_work_after_a_fork():
+    expected = wander(1500, threads=2)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert np.array_equal(pool.apply_async(wander, (1500, 2)).get(60), expected)
+
+
+def test_two_python_threads_can_step_fleets_at_once():
+    with ThreadPoolExecutor(2) as pool:
+        assert all(np.array_equal(each, wander(1500)) for each in list(pool.map(wander, [1500, 1500])))
+
+
+def test_a_snapshot_brings_back_the_cars_and_the_ground():
+    ground = patchwork()
+    car = drive(uf.Car("rally", ground, speed=15), 1, steer=0.3, handbrake=1)
+    saved = car.snapshot()
+    expected = state_of(drive(car, 3, throttle=1))
+    ground.paint([(-99, -99), (99, -99), (0, 99)], "ice")
+    car.spec = "sports"
+    for snapshot in (saved, pickle.loads(pickle.dumps(saved))):
+        car.restore(snapshot)
+        assert np.array_equal(state_of(drive(car, 3, throttle=1)), expected)
+    with pytest.raises(uf.InputError, match="6"):
+        uf.Car("truck").restore(saved)
+
+
+def test_a_pickled_car_goes_on_the_same_in_a_new_process(tmp_path):
+    car = drive(uf.Car("rally", patchwork(), speed=15, marks=True), 1, steer=0.3, handbrake=1)
+    (tmp_path / "car").write_bytes(pickle.dumps(car))
+    car.step(5, throttle=1)
+    code = (
+        "import pickle, sys; car = pickle.load(open(sys.argv[1], 'rb')); car.step(5, throttle=1); print(car.x, car.y)"
+    )
+    assert python(code, tmp_path / "car").stdout == f"{car.x} {car.y}\n"
+
+
+def test_a_reset_car_is_a_new_car_even_with_another_spec_and_ground():
+    fleet, twin = (
+        drive(uf.Fleet("hatchback", patchwork(), count=40, speed=10), 2, throttle=1, steer=0.1) for _ in range(2)
+    )
+    mask = np.isin(np.arange(40), [3, 35])
+    fleet.reset(mask, x=np.arange(40), speed=[1, 2], spec="rc", ground="grass")
+    fresh = uf.Fleet("rc", "grass", x=[3, 35], speed=[1, 2])
+    for each in (fleet, twin, fresh):
+        drive(each, 1, throttle=0.5)
+    assert np.array_equal(state_of(fleet)[mask], state_of(fresh))
+    assert np.array_equal(state_of(fleet)[~mask], state_of(twin)[~mask])
+
+
+@pytest.mark.parametrize("count", [1, 32, 50])
+def test_arrays_that_were_handed_out_do_not_change(count):
+    fleet = uf.Fleet(count=count, speed=10)
+    x, spin = fleet.x, fleet.wheels.spin
+    fleet.speed[:] = 0
+    drive(fleet, 0.5, brake=0.2)
+    assert (x == 0).all()
+    assert (spin > fleet.wheels.spin).all()
+    assert (x.shape, spin.shape, fleet.speed.min() > 5) == ((count,), (count, 4), True)
+
+
+def test_controls_saturate():
+    one, other = (drive(uf.Car(), 2, throttle=each, steer=-each, brake=-each) for each in (1, 1e300))
+    assert np.array_equal(state_of(one), state_of(other))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"throttle": math.nan},
+        {"steer": math.inf},
+        {"brake": [0, math.nan, 0]},
+        {"handbrake": [0, 1]},
+        {"steer": None},
+        {"steer": "left"},
+        {"dt": -1},
+        {"dt": 11},
+        {"dt": math.nan},
+    ],
+    ids=str,
+)
+def test_a_bad_step_raises_and_moves_nothing(arguments):
+    for cars in (uf.Car(speed=5), uf.Fleet(count=3, speed=5)):
+        before = state_of(cars)
+        with pytest.raises(uf.InputError, match=next(iter(arguments))):
+            cars.step(**{"dt": FRAME} | arguments)
+        assert np.array_equal(state_of(cars), before)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: uf.Fleet(count=4_000_001),
+        lambda: uf.Fleet(count=0),
+        lambda: uf.Fleet(["hatchback", "truck"]),
+        lambda: uf.Fleet(["hatchback"] * 2, count=3),
+        lambda: uf.Fleet(count=3, x=[1, 2]),
+        lambda: uf.Fleet(count=3).reset([0, 2]),
+        lambda: uf.Fleet(count=3).reset(spec="truck"),
+        lambda: uf.Car(x=math.nan),
+        lambda: uf.Car("hatchbak"),
+        lambda: uf.vehicle(mass=-1),
+        lambda: uf.vehicle(mass=0.01, yaw_inertia=1e-7),
+    ],
+)
+def test_bad_cars_are_refused(call):
+    with pytest.raises(uf.InputError):
+        call()
+
+
+@pytest.mark.parametrize("wheels", [3, 4, 6])
+def test_no_finite_input_gives_nan(wheels):
+    random, count = np.random.default_rng(wheels), 120
+
+    def scale(low, high):
+        return 10 ** random.uniform(low, high)
+
+    def stack():
+        layers = [(str(random.choice(uf.materials())), scale(-5, 0.5)) for _ in range(random.integers(4))]
+        return uf.Surface(str(random.choice(uf.materials())), layers, current=random.choice([0, 50]))
+
+    specs = []
+    for preset in random.choice(PRESETS, count):
+        spec = uf.vehicle(str(preset), tyre=str(random.choice(TYRES)), wheels=wheels)
+        changes = {
+            "mass": spec.mass * scale(-0.7, 1),
+            "torque": scale(-1, 5),
+            "centre_height": scale(-2, 1),
+            "downforce_area": scale(-3, 1),
+        }
+        specs.append(spec.replace(**changes, wheel_inertia=scale(-6, 2), max_steer=1.2))
+    grounds = [
+        uf.Ground(stack() if i % 4 else f"ideal {random.choice([0, 1e6])}", random.normal(0, scale(-2, 0.3), 2))
+        for i in range(count)
+    ]
+    fleet = uf.Fleet(specs, grounds, x=1e8, speed=random.choice([-1000, 0, 30], count), marks=wheels == 4)
+    for dt in (1e-300, *10 ** random.uniform(-6, 0.3, 40), 10):
+        fleet.step(dt, *random.normal(0, 1, (4, count)))
+        assert np.isfinite(state_of(fleet)).all()
+
+
+def test_a_car_takes_under_4_kb():
+    specs = [uf.vehicle("truck"), uf.vehicle("truck", mass=8000)] * 10_000
+    uf.Fleet(specs[:2])
+    tracemalloc.start()
+    uf.Fleet(specs).step(FRAME)
+    assert tracemalloc.get_traced_memory()[1] < 4000 * len(specs)
+    tracemalloc.stop()
