@@ -62,7 +62,7 @@ def test_every_figure_is_finite_and_not_negative_and_the_parts_make_the_whole(
 
 def assert_no_jump(figure, low, high):
     """Close in on the steepest place between two arguments. What is left there has to be tiny, or a crack."""
-    for _ in range(5):
+    for _ in range(7):
         places = np.geomspace(low, high, 41)
         found = [figure(place) for place in places]
         values = np.array([[each.friction, each.sinkage, each.resistance] for each in found])

@@ -62,13 +62,13 @@ def _bearing_root(layer: Matter) -> float:
 def _pit(stack: Records, top: int, floor: int, load: float, pressure: float, breadth: float) -> Pit:
     """The layers from `top` yield in series, under a pressure that spreads on its way down.
 
-    A whole sheet passes on only the load that it cannot carry itself.
+    A whole sheet passes on nothing until it is overloaded, and then more and more.
     """
     depth = lasting = work = wasted = wall = room = above = root = 0.0
     for index in range(top, len(stack)):
         layer = stack[index]
         if layer.phase != SOLID:
-            pressure, root = pressure * (1.0 - root * root / load), 0.0
+            pressure, root = pressure * max(1.0 - root * root / load, 0.0) ** 2, 0.0
         elif index >= floor:
             root += _bearing_root(layer)
         if pressure <= 0.0:

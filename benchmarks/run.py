@@ -1,0 +1,52 @@
+"""underfoot beside its peers, in one run.
+
+    python benchmarks/run.py [TRACK.csv]
+
+The default track is the bundled rally stage.
+"""
+
+import platform
+import sys
+
+import bare_kernel
+import cases
+import mujoco_car
+
+import underfoot as uf
+
+
+def show(label, figure):
+    print(f"{label:<50}{figure}", flush=True)
+
+
+def main(track="rally"):
+    ground = uf.load_ground(track)
+    mixed = cases.with_every_surface(ground)
+    mujoco, bare = mujoco_car.seconds_per_frame(), cases.FRAME / bare_kernel.vehicle_seconds_per_second()
+    print(f"{platform.machine()}, Python {platform.python_version()}, {track}")
+    show("MuJoCo car, one frame", f"{mujoco * 1e6:.1f} us")
+    show("Bare kernel, one car's frame", f"{bare * 1e9:.0f} ns, {mujoco / bare:.0f} x MuJoCo")
+    frames = {
+        "4,096 cars on the track": cases.car_frame(ground),
+        "4,096 cars, every surface on the map": cases.car_frame(mixed),
+        "  with marks": cases.car_frame(mixed, marks=True),
+        "  on two threads": cases.car_frame(mixed, threads=2),
+        "400,000 cars, every surface on the map": cases.car_frame(mixed, 400_000, frames=5, repeat=2),
+    }
+    for label, frame in frames.items():
+        show(label, f"{frame * 1e9:.0f} ns, {mujoco / frame:.1f} x MuJoCo, {bare / frame:.2f} of the bare kernel")
+    frame = cases.one_car_frame(ground)
+    show("Car.step, and reading x and y", f"{frame * 1e6:.1f} us, {frame / mujoco:.2f} of MuJoCo's frame")
+    show("Tenth minute of leaving ruts, over the first", f"{cases.late_rutting():.2f}")
+    show("One contact()", f"{cases.one_contact() * 1e6:.1f} us")
+    for name in ("rubber", "summer"):
+        show(
+            f"contact() on arrays: {name} on asphalt", f"{1e-6 / cases.contact_in_an_array(name):.1f} million a second"
+        )
+    first, later, trivial = cases.start_ups()
+    show("First script that steps a car", f"{first:.1f} s")
+    show("A later one", f"{later:.2f} s, {later / trivial:.2f} x a trivial cached Numba function")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""What rain, snow, sun, frost, traffic and salt do to the ground."""
