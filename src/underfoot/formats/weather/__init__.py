@@ -1,0 +1,1 @@
+"""Weather files, as stations and services export them."""

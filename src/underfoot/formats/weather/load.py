@@ -1,0 +1,44 @@
+"""The way in for any weather file."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from underfoot.core.files import PathLike, as_path
+
+if TYPE_CHECKING:
+    from underfoot.weather.weather import Weather
+
+
+def load_weather(
+    path: PathLike,
+    /,
+    *,
+    columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+    latitude: float | None = None,
+    longitude: float | None = None,
+    utc_offset: float | None = None,
+    fill_gaps: bool = False,
+    precipitation: float | None = None,
+) -> "Weather":
+    """Read underfoot's own layout, EPW, Open-Meteo, FMI, NOAA LCD, Environment Canada, Meteostat or DWD.
+
+    `columns` names the columns of any other table, as in `{"time": "When", "air_temperature": "Temp:F"}`.
+    `date_order` is "dmy", "mdy" or "ymd". `latitude` and `longitude` (degrees north and east) and `utc_offset`
+    (hours, for times without a zone) place the sun. `fill_gaps` allows gaps of over three days. `precipitation`
+    is the mm/h to assume where the file has none. The result's `notes` say what was missing, estimated or filled.
+    """
+    from underfoot.formats.weather.reading import read_weather  # pandas is slow to import
+    from underfoot.weather.weather import Weather
+
+    table, notes = read_weather(
+        path,
+        columns=columns,
+        date_order=date_order,
+        latitude=latitude,
+        longitude=longitude,
+        utc_offset=utc_offset,
+        fill_gaps=fill_gaps,
+        precipitation=precipitation,
+    )
+    return Weather._of(table, notes, name=as_path(path).stem)
