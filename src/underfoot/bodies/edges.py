@@ -1,0 +1,103 @@
+"""Telling a mesh's real edges from its ghosts.
+
+An edge is a ghost if one flat region has all its triangles and goes on at both sides. Mostly the
+triangles themselves show that. Slivers can leave hairline cracks and overlaps that no splitting
+closes, so where they do not, the region is looked for a little to each side.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from underfoot.bodies.nearness import PURPOSE, Triple, cross, dot, minus, plus, row, unit
+from underfoot.bodies.planes import MOST_AT_AN_EDGE
+from underfoot.bodies.tree import overlapping, triangle_tree
+from underfoot.core.checks import Floats, Ints
+from underfoot.core.jit import kernel, stage
+from underfoot.core.records import Records
+
+_ASIDE, _SLACK = 4.0, 1.5  # tolerances: how far from an edge the region is looked for, and by how much it may miss
+_SHARES = (0.5, 0.1, 0.3, 0.7, 0.9)  # of the way along an edge
+_MOST_NEAR = 256  # triangles
+
+
+def find_real(
+    points: Floats, triangles: Ints, around: Ints, regions: Ints, planes: Floats, tolerance: float
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_], int]:
+    """Which half-edges are real, which vertices lie on one, and how many edges that makes."""
+    real, on_real = np.zeros(len(around), bool), np.zeros(len(points), bool)
+    tree, found = triangle_tree(points.take(triangles, axis=0)), np.empty(_MOST_NEAR, np.int64)
+    return real, on_real, _mark(points, triangles, around, regions, planes, tolerance, tree, found, real, on_real)
+
+
+@kernel(PURPOSE)
+def _mark(
+    points: Floats,
+    triangles: Ints,
+    around: Ints,
+    regions: Ints,
+    planes: Floats,
+    tolerance: float,
+    tree: Records,
+    found: Ints,
+    real: NDArray[np.bool_],
+    on_real: NDArray[np.bool_],
+) -> int:
+    count = 0
+    for own in range(len(around)):
+        if real[own]:
+            continue
+        region, first, second = regions[own // 3], triangles[own // 3, own % 3], triangles[own // 3, (own + 1) % 3]
+        start, normal = row(points, first), row(planes, region)
+        run = minus(row(points, second), start)
+        across = unit(cross(normal, run))
+        half, left, right, is_ghost = own, 0.0, 0.0, True
+        for _ in range(MOST_AT_AN_EDGE):
+            reach = dot(across, minus(row(points, triangles[half // 3, (half + 2) % 3]), start))
+            left, right, is_ghost = max(left, reach), max(right, -reach), is_ghost and regions[half // 3] == region
+            half = around[half]
+            if half == own:
+                break
+        is_ghost = is_ghost and half == own
+        for aside, reach in ((_ASIDE, left), (-_ASIDE, right)):
+            for share in _SHARES:
+                if is_ghost and reach <= tolerance:
+                    spot = plus(plus(start, share, run), aside * tolerance, across)
+                    is_ghost = _covers(points, triangles, regions, region, tree, found, normal, spot, tolerance)
+        if not is_ghost:
+            count += 1
+            on_real[first] = on_real[second] = True
+            while not real[half]:
+                real[half], half = True, around[half]
+    return count
+
+
+@stage
+def _covers(
+    points: Floats,
+    triangles: Ints,
+    regions: Ints,
+    region: int,
+    tree: Records,
+    found: Ints,
+    normal: Triple,
+    spot: Triple,
+    tolerance: float,
+) -> bool:
+    """Whether a triangle of a region is at a spot in its plane, or very nearly."""
+    slack, diagonal = _SLACK * tolerance, (1.0, 1.0, 1.0)
+    count = overlapping(tree, plus(spot, -slack, diagonal), plus(spot, slack, diagonal), found)
+    for index in found[:count]:
+        if regions[index] == region:
+            turns = 0
+            for side in range(3):
+                start = row(points, triangles[index, side])
+                run, offset = minus(row(points, triangles[index, (side + 1) % 3]), start), minus(spot, start)
+                gap = plus(offset, -min(max(dot(offset, run) / dot(run, run), 0.0), 1.0), run)
+                if math.sqrt(dot(gap, gap)) <= slack:
+                    return True
+                turns += 1 if dot(normal, cross(run, offset)) > 0.0 else -1
+            if abs(turns) == 3:
+                return True
+    return False

@@ -1,0 +1,83 @@
+"""Meshes from OBJ, STL and glTF files."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from underfoot.bodies.mesh import Mesh, SurfaceLike
+from underfoot.core import checks, files
+from underfoot.core.errors import InputError, at, shown
+from underfoot.core.files import PathLike
+from underfoot.formats.mesh_readers import read_gltf, read_obj, read_stl
+from underfoot.surfaces import text
+from underfoot.surfaces.surface import Surface
+
+_KINDS = {".obj": (read_obj, "z"), ".stl": (read_stl, "z"), ".gltf": (read_gltf, "y"), ".glb": (read_gltf, "y")}
+_TURNS = {"x": ([1, 2, 0], [1, 1, 1]), "y": ([0, 2, 1], [1, -1, 1]), "z": ([0, 1, 2], [1, 1, 1])}
+_PLACEHOLDER = re.compile(r"(|material|default|defaultmaterial|none|\(null\))[._ ]?\d*", re.IGNORECASE)
+_MOST_LISTED = 50  # names in a message
+
+
+def load_mesh(
+    path: PathLike,
+    /,
+    *,
+    up: str | None = None,
+    scale: float | str = 1,
+    surface: SurfaceLike | None = None,
+    surfaces: Mapping[str, SurfaceLike] | None = None,
+    weld: bool = True,
+) -> Mesh:
+    """Read an OBJ, STL, glTF or GLB file. `scale` is the length of its unit, in m.
+
+    `up` is the file's upward axis: by default "y" for glTF and otherwise "z". A material's name is looked
+    up in `surfaces`, or else read as a surface's text; failing both it gets `surface`. Triangles with no
+    material, or an exporter's placeholder such as "Material.001", get `surface` too, or else concrete.
+    """
+    file = files.as_path(path)
+    if file.suffix.lower() not in _KINDS:
+        raise InputError(f"{path}: this is not a known kind of mesh; give an .obj, .stl, .gltf or .glb file.")
+    read, usual = _KINDS[file.suffix.lower()]
+    axis = usual if up is None else up
+    if not isinstance(axis, str) or axis.lower() not in _TURNS:
+        raise InputError(f"up is {shown(up)}; give 'x', 'y' or 'z'.")
+    unit = checks.number("scale", scale, 1e-9, 1e6, "length")
+    if not isinstance(surfaces, Mapping | None):
+        raise InputError(f"surfaces is {shown(surfaces)}; give a mapping from material names to surfaces.")
+    soup = read(file)
+    with at(path), np.errstate(all="ignore"):
+        if not len(soup.triangles):
+            raise InputError("it has no triangles.")
+        used = {index: soup.names[index] for index in np.unique(soup.materials).tolist()}
+        found = _surfaces(list(used.values()), surfaces or {}, None if surface is None else text.surface(surface))
+        each = found[0] if len(found) == 1 else [found[i] for i in np.searchsorted(list(used), soup.materials).tolist()]
+        order, signs = _TURNS[axis.lower()]
+        return Mesh(soup.vertices[:, order] * signs * unit, soup.triangles, each, weld=weld)
+
+
+def _surfaces(names: list[str], given: Mapping[str, SurfaceLike], default: Surface | None) -> list[Surface]:
+    """The surface for each of a file's material names."""
+    found = {name: text.surface(given[name]) for name in names if name in given}
+    for name in set(names) - set(found):
+        if _PLACEHOLDER.fullmatch(name):
+            found[name] = default or text.surface("concrete")
+            continue
+        if default is not None:
+            found[name] = default
+        with suppress(InputError):
+            found[name] = text.surface(re.sub(r"\.\d{3}$", "", name))  # Blender numbers its copies
+    if unknown := [name for name in names if name not in found]:
+        raise InputError(
+            f"these materials are not surfaces: {_listed(unknown)}; "
+            f"map them, as in surfaces={{{shown(unknown[0])}: 'asphalt'}}, or give `surface` for all of them."
+        )
+    if given and not any(name in given for name in names):
+        raise InputError(f"it has none of the materials {_listed(list(given))}; it has {_listed(names)}.")
+    return [found[name] for name in names]
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return ", ".join(map(shown, names[:_MOST_LISTED])) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,102 @@
+import json
+
+import numpy as np
+import pytest
+import trimesh
+from helpers import sample
+
+import underfoot as uf
+from underfoot.formats.mesh_file import load_mesh
+
+SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
+
+
+def written(folder, name, content):
+    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder / name
+
+
+def scene():
+    box = trimesh.creation.box((1, 2, 3))
+    box.visual = trimesh.visual.TextureVisuals(material=trimesh.visual.material.PBRMaterial(name="wet asphalt"))
+    result = trimesh.Scene()
+    result.add_geometry(box, transform=trimesh.transformations.translation_matrix((0, 1, 0.5)))
+    return result
+
+
+def test_the_samples_load_as_concrete_and_terrain_keeps_its_shape():
+    plane, terrain = (load_mesh(sample(f"meshes/{name}.obj")) for name in ("plane", "terrain"))
+    assert plane.surfaces == terrain.surfaces == (uf.surface("concrete"),)
+    assert plane.report.real_edges == 4
+    raw = load_mesh(sample("meshes/terrain.obj"), weld=False)
+    assert len(terrain.triangles) == len(raw.triangles)
+    assert np.sort(terrain.vertices[:, 2]) == pytest.approx(np.sort(raw.vertices[:, 2]), abs=1e-6)
+
+
+def test_materials_name_surfaces_and_unknown_ones_are_listed(tmp_path):
+    path = written(tmp_path, "a.obj", SQUARE + "usemtl ice.001\nf 1/1 2/1 3/1\nusemtl Lino\nf -4 -2 -1\n")
+    with pytest.raises(uf.InputError, match=r"a\.obj.*'Lino'"):
+        load_mesh(path)
+    wanted = (uf.surface("ice"), uf.surface("wood"))
+    assert load_mesh(path, surface="wood").surfaces == load_mesh(path, surfaces={"Lino": "wood"}).surfaces == wanted
+    with pytest.raises(uf.InputError, match="'lino'"):
+        load_mesh(path, surface="wood", surfaces={"lino": "ice"})
+
+
+@pytest.mark.parametrize("first", range(6))
+def test_a_concave_face_is_filled_exactly(tmp_path, first):
+    outline = "".join(f"v {x} {y} 0\n" for x, y in [(0, 0), (3, 0), (3, 1), (1, 1), (1, 3), (0, 3)])
+    face = " ".join(str((first + each) % 6 + 1) for each in range(6))
+    mesh = load_mesh(written(tmp_path, "a.obj", f"{outline}f {face}"), weld=False)
+    assert trimesh.Trimesh(mesh.vertices, mesh.triangles).area == pytest.approx(5)
+
+
+@pytest.mark.parametrize("kind", ["stl", "stl_ascii"])
+def test_stl_with_a_scale_and_an_up_axis(tmp_path, kind):
+    path = written(tmp_path, "a.STL", trimesh.creation.box((100, 200, 400)).export(file_type=kind))
+    mesh = load_mesh(path, scale="1mm", up="y")
+    assert mesh.bounds[1] == pytest.approx([0.05, 0.2, 0.1])
+    assert mesh.report.real_edges == 12
+
+
+def test_gltf_is_placed_turned_and_named(tmp_path):
+    for name, content in {"model.glb": scene().export(file_type="glb"), **scene().export(file_type="gltf")}.items():
+        written(tmp_path, name, content)
+    for name in ("model.glb", "model.gltf"):
+        mesh = load_mesh(tmp_path / name)
+        assert mesh.bounds == pytest.approx(np.array([(-0.5, -2, 0), (0.5, 1, 2)]))
+        assert mesh.surfaces == (uf.surface("wet asphalt"),)
+
+
+def test_gltf_stays_in_its_folder_and_within_the_limits(tmp_path):
+    (tmp_path / "inner").mkdir()
+    parts = scene().export(file_type="gltf")
+    tree = json.loads(parts.pop("model.gltf"))
+    for name, content in parts.items():
+        written(tmp_path, name, content)
+    outside = tree | {"buffers": [each | {"uri": f"../{each['uri']}"} for each in tree["buffers"]]}
+    with pytest.raises(uf.InputError, match="own folder"):
+        load_mesh(written(tmp_path / "inner", "a.gltf", json.dumps(outside)))
+    tree["accessors"][0]["count"] = 10**9
+    with pytest.raises(uf.InputError, match="256 MB"):
+        load_mesh(written(tmp_path, "a.gltf", json.dumps(tree)))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.obj", SQUARE + "f 1 2 9\n", "line 5"),
+        ("a.obj", SQUARE + "f 0 1 2\n", "line 5"),
+        ("a.obj", "v 0 nan 0\n", "line 1"),
+        ("a.obj", SQUARE, "no triangles"),
+        ("a.stl", trimesh.creation.box().export(file_type="stl")[:-9], "whole STL"),
+        ("a.stl", "solid\nvertex 0 0 x\nendsolid", "broken"),
+        ("a.glb", scene().export(file_type="glb")[:-40], "glTF"),
+        ("a.gltf", "[1]", "glTF"),
+        ("a.ply", "", "known kind"),
+    ],
+    ids=lambda value: value if len(value) < 15 else "",
+)
+def test_broken_files_are_refused_by_name(tmp_path, name, content, message):
+    with pytest.raises(uf.InputError, match=f"{name}.*{message}"):
+        load_mesh(written(tmp_path, name, content))
