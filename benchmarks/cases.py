@@ -69,6 +69,14 @@ def contact_in_an_array(thing):
     return best(lambda: uf.contact(thing, "asphalt", loads, loads / 200)) / len(loads)
 
 
+def weather_year():
+    """One column through 8,760 hours with some of everything, its table of grip included."""
+    spells = [uf.Weather.named(name) for name in ("shower", "snowfall", "spring thaw", "freezing rain", "sunny day")]
+    month = sum(spells[1:] + spells * 19, spells[0])
+    year = sum([month] * 11, month)
+    return best(lambda: year.on("asphalt", traffic=300).table) * 8760 / year.hours
+
+
 def start_ups():
     """A first script that steps a car, a later one, and one that calls a trivial cached Numba function."""
     with tempfile.TemporaryDirectory() as folder:

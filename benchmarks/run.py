@@ -43,6 +43,7 @@ def main(track="rally"):
         show(
             f"contact() on arrays: {name} on asphalt", f"{1e-6 / cases.contact_in_an_array(name):.1f} million a second"
         )
+    show("A year of weather on one column", f"{cases.weather_year() * 1e3:.0f} ms")
     first, later, trivial = cases.start_ups()
     show("First script that steps a car", f"{first:.1f} s")
     show("A later one", f"{later:.2f} s, {later / trivial:.2f} x a trivial cached Numba function")

@@ -68,6 +68,8 @@ class Material(Spec):
         packed_density, packs_into: the density at which it stops yielding, and the material that it then is.
         rubble, grain_size: the share of grip lost once its grains roll, and their size.
         depth: how deep it lies when it is a surface's base. Liquids have one too.
+    Under the weather
+        conductivity, heat_capacity, albedo: in W/(m K), J/(m³ K), and as the share of sunlight sent back.
     """
 
     name: Annotated[str, checked(text)]
@@ -106,6 +108,9 @@ class Material(Spec):
     rubble: Annotated[float, measure("number", 0, 0.6)] = 0.0
     grain_size: Annotated[float, measure("length", 1e-6, 1)] = 0.01
     depth: Annotated[float, measure("length", 1e-6, 1e4)] = 10.0
+    conductivity: Annotated[float, measure("number", 0.01, 1000)] = 1.4
+    heat_capacity: Annotated[float, measure("number", 1e4, 1e7)] = 2e6
+    albedo: Share = 0.2
     colour: Annotated[str, checked(_colour)] = "#909090"
 
     def __init__(self, name: str, **fields: Any) -> None:

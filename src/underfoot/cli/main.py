@@ -6,7 +6,7 @@ import sys
 import typer
 
 import underfoot
-from underfoot.cli import contact, fit, lab, materials, run, stop
+from underfoot.cli import contact, fit, lab, materials, run, stop, weather
 from underfoot.core import files
 from underfoot.core.errors import InputError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (run.run, stop.stop, contact.contact, materials.materials, fit.fit, lab.lab):
+for command in (run.run, stop.stop, contact.contact, materials.materials, fit.fit, lab.lab, weather.weather):
     app.command()(command)
 
 

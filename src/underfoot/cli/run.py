@@ -10,6 +10,7 @@ from underfoot.cli import common
 from underfoot.cli.common import AsJson, Folder, MaterialsFile, Pressure, TyreName, VehicleName, stated
 from underfoot.core.errors import InputError
 from underfoot.core.tables import write_table
+from underfoot.studies.forecast import weather_from
 from underfoot.studies.scene import load_scene
 from underfoot.vehicles import lookup
 
@@ -36,6 +37,9 @@ def run(
         str | None, typer.Option(help="The share of the grip that the driver uses. [default: 0.75]")
     ] = None,
     duration: Annotated[str | None, typer.Option(help="Stop after this long, such as 30s.")] = None,
+    weather: Annotated[
+        str | None, typer.Option(help="Weather before the run: a name such as shower, or a file.")
+    ] = None,
     materials: MaterialsFile = None,
     as_json: AsJson = False,
 ) -> None:
@@ -54,6 +58,8 @@ def run(
     scene = replace(scene, entrants=entrants, timing=scene.timing.replace(**stated(laps=laps, duration=duration)))
     if (laps or pace) and all(orders.control for _, orders in entrants):
         raise InputError("--laps and --pace are for the driver, and this scene has timed controls.")
+    if weather is not None:
+        scene = replace(scene, forecast=replace(scene.forecast, before=weather_from(weather, Path())))
     table_path, picture_path = common.outputs(out, "telemetry.csv", "report.png")
     with common.progress("driving") as show:
         results, telemetry = run_scene(scene, show)
@@ -63,12 +69,14 @@ def run(
         "scene": scene.timing.name,
         "lap_time": min((time for result in results for time in result.lap_times), default=None),
         "vehicles": [asdict(result) for result in results],
+        "notes": scene.forecast.notes,
         "telemetry": table_path,
         "report": picture_path,
     }
     track = scene.ground._plan.track
     lines = [
         scene.timing.name,
+        *scene.forecast.notes,
         *(_summary(each, bool(track and track.closed)) for each in results),
         f"Wrote {table_path} and {picture_path}",
     ]

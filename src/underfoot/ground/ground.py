@@ -14,6 +14,7 @@ from underfoot.core.checks import Floats
 from underfoot.core.errors import InputError, shown
 from underfoot.core.records import Records
 from underfoot.ground import rasters, tracks
+from underfoot.ground.climate import Climate
 from underfoot.ground.layout import Layout, Probed, lay_out, probe
 from underfoot.ground.marks import Marks, centres
 from underfoot.ground.plan import Plan, Pose
@@ -30,6 +31,7 @@ class GroundState(NamedTuple):
     plan: Plan
     surfaces: tuple[Surface, ...]
     marks: Records | None = None
+    climate: Climate = Climate()
 
 
 class Watcher(Protocol):
@@ -146,14 +148,17 @@ class Ground:
         if absent := [old for old in swaps if old not in self._surfaces]:
             raise InputError(f"this ground has no {absent[0]}; it has {', '.join(map(str, self.surfaces[:20]))}.")
         surfaces = tuple(swaps.get(each, each) for each in self._surfaces)
-        return self._of(self.__getstate__()._replace(surfaces=surfaces))
+        climate = self._climate.without({place for place, each in enumerate(self._surfaces) if each in swaps})
+        return self._of(self.__getstate__()._replace(surfaces=surfaces, climate=climate))
 
     def __getstate__(self) -> GroundState:
-        return GroundState(self._plan, self._surfaces, self._marks.listed() if self._marks.count[0] else None)
+        return GroundState(
+            self._plan, self._surfaces, self._marks.listed() if self._marks.count[0] else None, self._climate
+        )
 
     def __setstate__(self, state: GroundState) -> None:
         self._watchers: weakref.WeakSet[Watcher] = self.__dict__.get("_watchers", weakref.WeakSet())
-        self._marks = Marks(state.marks)
+        self._marks, self._climate = Marks(state.marks), state.climate
         self._change(state.plan, state.surfaces)
 
     def __repr__(self) -> str:
@@ -183,7 +188,7 @@ class Ground:
             raise InputError(f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most.")
         polygons = (*plan.polygons, Polygon(rings, surfaces.index(surface)))
         if len(listed := self._marks.listed()):
-            alone = lay_out(Plan(polygons=(Polygon(rings, 1),)), (surface, surface), Marks())
+            alone = lay_out(Plan(polygons=(Polygon(rings, 1),)), (surface, surface), Marks(), Climate())
             self._marks = Marks(listed[probe(alone.site, 0, *centres(listed), with_pits=False).surface == 0])
         self._change(replace(plan, polygons=polygons, vertices=vertices), surfaces)
 
@@ -201,7 +206,7 @@ class Ground:
     @property
     def _layout(self) -> Layout:
         if self._laid_out is None:
-            self._laid_out = lay_out(self._plan, self._surfaces, self._marks)
+            self._laid_out = lay_out(self._plan, self._surfaces, self._marks, self._climate)
         return self._laid_out
 
     def _probe(self, x: ArrayLike, y: ArrayLike) -> Probed:

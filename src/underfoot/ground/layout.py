@@ -11,6 +11,7 @@ from underfoot.core import limits
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.records import Records, record
 from underfoot.ground import site
+from underfoot.ground.climate import Climate
 from underfoot.ground.marks import Marks
 from underfoot.ground.plan import Plan, Raster
 from underfoot.laws import friction, soil
@@ -57,8 +58,9 @@ def _packed(surface: Surface) -> tuple[Surface, float]:
 
 
 @lru_cache(maxsize=256)
-def _variants(own: tuple[Surface, ...]) -> tuple[tuple[Surface, ...], Records]:
-    surfaces, rows = list(own), []
+def _variants(own: tuple[Surface, ...], ponds: tuple[tuple[Surface, ...], ...]) -> tuple[tuple[Surface, ...], Records]:
+    surfaces, rows = [*own, *(each for pooled in ponds for each in pooled)], []
+    firsts = dict(enumerate(np.cumsum([len(own), *map(len, ponds)])[:-1] * [bool(each) for each in ponds]))
 
     def index_of(variant: Surface, index: int) -> int:
         if index >= len(own) or variant is surfaces[index]:
@@ -70,7 +72,7 @@ def _variants(own: tuple[Surface, ...]) -> tuple[tuple[Surface, ...], Records]:
         (packed, rut), rubbed = _packed(surface), surface.rubbed
         worn_grip = rubbed.worn_grip / (friction.wear_factor(rubbed.worn_grip, rubbed.wear) or 1)
         others = index_of(_over_pit(surface), index), rut or math.inf, index_of(packed, index)
-        rows.append((surface.pits, surface.seed, *others, worn_grip, rubbed.wear_life))
+        rows.append((surface.pits, surface.seed, *others, worn_grip, rubbed.wear_life, firsts.get(index, 0)))
     return tuple(surfaces), np.array(rows, site.VARIANTS)
 
 
@@ -80,8 +82,8 @@ def _raster(name: str, raster: Raster) -> dict[str, float]:
     return {f"{name}_{key}": value for key, value in figures.items()} | {f"{name}s": raster.values.ctypes.data}
 
 
-def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks) -> Layout:
-    (surfaces, variants), tiling = _variants(own), plan.tiling
+def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks, climate: Climate) -> Layout:
+    (surfaces, variants), tiling = _variants(own, climate.ponds), plan.tiling
     fields = (
         _raster("tile", Raster(tiling.tiles, tiling.origin[0], tiling.origin[1], tiling.size))
         | _raster("region", plan.regions)
@@ -90,8 +92,11 @@ def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks) -> Layout:
         | {"edges": tiling.edges.ctypes.data, "variants": variants.ctypes.data}
         | {"marks": marks.table.ctypes.data, "mark_slots": len(marks.table), "mark_count": marks.count.ctypes.data}
     )
+    ponds = 0 if climate.classes is None else climate.classes.ctypes.data
     has_pits = any(surface.pits for surface in own)
-    return Layout(record(site.Site, has_pits=has_pits, **fields), surfaces, (plan, tiling, variants, marks))
+    return Layout(
+        record(site.Site, has_pits=has_pits, ponds=ponds, **fields), surfaces, (plan, tiling, variants, marks, climate)
+    )
 
 
 class Probed(NamedTuple):

@@ -44,6 +44,7 @@ class Site:
     height_columns: int
     height_rows: int
     heights: int
+    ponds: int  # one a cell of the heights; 0 with no ponds
     variants: int
     has_pits: int
     marks: int
@@ -61,6 +62,7 @@ class Variants:
     packed: int
     worn_grip: float
     wear_life: float
+    ponded: int  # under the first class of pond; 0 if it takes none
 
 
 class Spot(NamedTuple):
@@ -107,6 +109,13 @@ def relief_at(site: Site, x: float, y: float) -> float:
 
 
 @law
+def _pond_at(site: Site, x: float, y: float) -> int:
+    column = clamp((x - site.height_x) * site.height_pace, 0.0, site.height_columns - 1.0)
+    row = clamp((y - site.height_y) * site.height_pace, 0.0, site.height_rows - 1.0)
+    return int(np.int64(borrowed(site.ponds, _UNBOUNDED, np.uint8)[int(row) * site.height_columns + int(column)]))
+
+
+@law
 def _is_in_pit(variants: Variants, x: float, y: float) -> bool:
     square_x, square_y = math.floor(x / PIT_SPACING), math.floor(y / PIT_SPACING)
     luck = scrambled(cell_at(square_x, square_y) ^ (scrambled(variants.seed + 1) << 16))
@@ -136,6 +145,9 @@ def mark_of(site: Site, cell: int) -> Mark:
 def spot_at(site: Site, x: float, y: float, with_pits: bool) -> Spot:
     """What is really at a point, after hidden pits and the marks of earlier wheels."""
     surface = mapped_at(site, x, y)
+    pond = _pond_at(site, x, y) if site.ponds else 0
+    if pond and variants_of(site, surface).ponded:
+        surface = variants_of(site, surface).ponded + pond - 1
     if site.has_pits and with_pits and _is_in_pit(variants_of(site, surface), x, y):
         surface = variants_of(site, surface).in_pit
     if site.mark_slots == 0:

@@ -101,6 +101,7 @@ def run(scene: Scene, show_progress: Callable[[float], Any] = lambda share: None
     if timed_end / timing.step > most_steps:
         advice = "give a shorter duration or a longer step"
         raise InputError(f"the telemetry would have more than {limits.TELEMETRY_ROWS:,} rows; {advice}.")
+    scene.forecast.prepare(scene.ground)
     entrants = [_Entrant(name, *each, scene) for name, each in zip(_names(scene), scene.entrants, strict=True)]
     for count in range(most_steps):
         time = count * timing.step
@@ -108,6 +109,7 @@ def run(scene: Scene, show_progress: Callable[[float], Any] = lambda share: None
         running = [e for e in entrants if e.is_running and (left > 1e-9 or (e._driver and not timing.duration))]
         if not running:
             break
+        scene.forecast.advance(scene.ground, time, time + timing.step)
         for entrant in running:
             entrant.step(time, min(timing.step, left) if timing.duration else timing.step)
         if count % 60 == 0:

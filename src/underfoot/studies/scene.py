@@ -16,6 +16,7 @@ from underfoot.core.toml import under
 from underfoot.formats import grounds
 from underfoot.formats.map_table import MapTable
 from underfoot.ground.ground import Ground
+from underfoot.studies.forecast import Forecast, read_forecast
 from underfoot.surfaces.text import surface
 from underfoot.vehicles import lookup
 from underfoot.vehicles.traffic import PLACING
@@ -69,7 +70,7 @@ class Scene:
     timing: Timing
     ground: Ground
     entrants: list[tuple[Vehicle, Orders]]
-    known: Known = field(default_factory=dict)  # the scene's own materials
+    forecast: Forecast = field(default_factory=Forecast)
 
 
 def bundled() -> dict[str, Path]:
@@ -97,11 +98,13 @@ def _usual_entrant(ground: Ground) -> tuple[Vehicle, Orders]:
 
 
 def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
-    fields = spelt(table, ["ground", "materials", "vehicle", "vehicles", *Timing.model_fields])
+    fields = spelt(table, ["ground", "materials", "weather", "vehicle", "vehicles", *Timing.model_fields])
     with under("materials"):
         known = _materials(fields.pop("materials", {}), folder)
     with under("ground"):
         ground = _ground(fields.pop("ground", "asphalt"), folder, known)
+    with under("weather"):
+        forecast = read_forecast(fields.pop("weather", {}), folder)
     key = "vehicles" if "vehicle" not in fields and "vehicles" in fields else "vehicle"
     given = fields.pop(key, None)
     timing, listed = Timing(name=name[:200]).replace(**fields), given if isinstance(given, list) else [given]
@@ -111,7 +114,7 @@ def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
     for index, each in enumerate(listed):
         with under(key, *[index] * (listed is given)):
             entrants.append(_usual_entrant(ground) if each is None else _entrant(each, folder, ground))
-    return Scene(timing, ground, entrants, known)
+    return Scene(timing, ground, entrants, forecast)
 
 
 def _materials(given: Any, folder: Path) -> Known:

@@ -1,0 +1,92 @@
+"""`underfoot weather`."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from underfoot.cli import common
+from underfoot.cli.common import AsJson, Folder, MaterialsFile, TyreName, VehicleName, stated
+from underfoot.core import checks, files, limits
+from underfoot.core.errors import InputError, shown
+from underfoot.core.tables import write_table
+from underfoot.formats.weather.load import load_weather
+from underfoot.studies.spells import Spell, slippery_spells
+from underfoot.surfaces.text import surface
+from underfoot.vehicles import lookup
+from underfoot.weather.weather import Weather
+
+MOST_PRINTED = 15
+
+
+def weather(
+    source: Annotated[str, typer.Argument(metavar="FILE", help="A station's file, or a name such as 'freezing rain'.")],
+    on: Annotated[str, typer.Option("--on", "--surface", help="The surface at the start.")] = "asphalt",
+    out: Folder = Path("out"),
+    vehicle: VehicleName = None,
+    tyre: TyreName = None,
+    speed: Annotated[str, typer.Option(help="To stop from.")] = "50km/h",
+    slippery: Annotated[float, typer.Option(help="The friction below which a spell is slippery.")] = 0.35,
+    traffic: Annotated[float | None, typer.Option(help="Vehicles an hour, in place of the file's.")] = None,
+    shade: Annotated[str, typer.Option(help="The share of the sky that is hidden.")] = "0",
+    bridge: Annotated[bool, typer.Option("--bridge", help="With air under the road.")] = False,
+    drainage: Annotated[float, typer.Option(help="Over that of a cambered road.")] = 1.0,
+    plough_at: Annotated[
+        str | None, typer.Option("--plough-at", "--plow-at", help="A depth of snow, such as 3cm.")
+    ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(help="For another layout: air_temperature=Temp:F. Repeat it.")
+    ] = None,
+    date_order: Annotated[str | None, typer.Option(help="dmy or mdy, where the dates do not tell.")] = None,
+    latitude: Annotated[float | None, typer.Option(help="In degrees north, to estimate the sun.")] = None,
+    longitude: Annotated[float | None, typer.Option(help="In degrees east.")] = None,
+    utc_offset: Annotated[float | None, typer.Option(help="Of the file's times, in hours.")] = None,
+    precipitation: Annotated[float | None, typer.Option(help="In mm/h, where the file has none.")] = None,
+    fill_gaps: Annotated[bool, typer.Option("--fill-gaps", help="Bridge even gaps of days.")] = False,
+    materials: MaterialsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Follow a surface through the weather: write surface.csv and report.png, and print the slippery spells.
+
+    Example: underfoot weather station.csv --on asphalt --traffic 200 --tyre winter
+    """
+    from underfoot.pictures.weather import draw_history
+
+    if odd := [each for each in column or () if "=" not in each]:
+        raise InputError(f"--column is {shown(odd[0])}; write it like air_temperature=Temp:F.")
+    place = stated(latitude=latitude, longitude=longitude, utc_offset=utc_offset, precipitation=precipitation)
+    named = {key: value for key, _, value in (each.partition("=") for each in column or ())} or None
+    if Path(source).suffix or files.is_file(source):
+        air = load_weather(source, columns=named, date_order=date_order, fill_gaps=fill_gaps, **place)
+    else:
+        air = Weather.named(source)
+    spec, start = (
+        lookup.vehicle(vehicle or "hatchback", **stated(tyre=tyre)),
+        surface(on, common.own_materials(materials)),
+    )
+    moving, below = checks.number("speed", speed, 0, limits.SPEED, "speed"), checks.number("slippery", slippery, 0, 10)
+    table_path, picture_path = common.outputs(out, "surface.csv", "report.png")
+    history = air.on(
+        start, tyre=spec.tyre, shade=shade, bridge=bridge, drainage=drainage, plough_at=plough_at, traffic=traffic
+    )
+    spells = slippery_spells(history, below, spec, moving)
+    write_table(history.table, table_path)
+    draw_history(picture_path, f"{air.name}, on {start}", air.table, history, below)
+    worst = sorted(sorted(spells, key=lambda spell: spell.friction)[:MOST_PRINTED])
+    lines = [
+        f"{air.name}: {air.hours:,.0f} h on {start}",
+        *(textwrap.fill(note, 100, initial_indent="Note: ", subsequent_indent="      ") for note in air.notes),
+        f"Slippery spells, with grip under {below:g}: {len(spells)}"
+        + f"; here are the worst {len(worst)}" * (len(worst) < len(spells)),
+        *(_line(spell, moving) for spell in worst),
+        f"At the end: {history.surface}",
+        f"Wrote {table_path} and {picture_path}",
+    ]
+    figures = {"notes": air.notes, "spells": [spell._asdict() for spell in spells], "surface": history.surface}
+    common.report(as_json, figures | {"table": table_path, "report": picture_path}, "\n".join(lines))
+
+
+def _line(spell: Spell, speed: float) -> str:
+    when = f"{spell.start:%Y-%m-%d %H:%M} to {spell.end:%m-%d %H:%M}"
+    return f"  {when}  {spell.state:<12} grip {spell.friction:.2f}, {spell.distance:,.0f} m from {speed * 3.6:.0f} km/h"

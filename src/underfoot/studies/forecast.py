@@ -1,0 +1,78 @@
+"""A scene's weather: what comes before its run, and during it."""
+
+import inspect
+import math
+import operator
+from dataclasses import dataclass, field
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from underfoot.core import checks, files, limits
+from underfoot.core.errors import InputError, shown
+from underfoot.core.spec import spelt
+from underfoot.core.toml import under
+from underfoot.formats.weather.load import load_weather
+from underfoot.ground.ground import Ground
+from underfoot.weather.columns import Exposure
+from underfoot.weather.weather import Weather
+
+UPDATE = 1.0  # s of a run between changes to the ground
+
+
+@dataclass(frozen=True)
+class Forecast:
+    before: Weather | None = None
+    during: Weather | None = None
+    pace: float = 1.0  # s of weather in a second of the run
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for weather in (self.before, self.during) if weather for note in weather.notes]
+
+    def prepare(self, ground: Ground) -> None:
+        if self.before:
+            self.before.act_on(ground, **self.options)
+
+    def advance(self, ground: Ground, start: float, end: float) -> None:
+        """Let the weather catch up with a run that goes from one time to another."""
+        first, last = (math.floor(time / UPDATE + 1e-9) * UPDATE * self.pace for time in (start, end))
+        if self.during and last > first and (part := self.during._between(first, last)):
+            part.act_on(ground, **self.options)
+
+
+def weather_from(given: Any, folder: Path) -> Weather:
+    """From a name, a file, the keys of a steady spell or of a file, or a list of those."""
+    if isinstance(given, str):
+        path = folder / files.as_path(given)
+        return load_weather(path) if path.suffix or files.is_file(path) else Weather.named(given)
+    if isinstance(given, dict) and "file" in given:
+        keys = spelt(given, ["file", *list(inspect.signature(load_weather).parameters)[1:]])
+        return load_weather(folder / files.as_path(keys.pop("file")), **keys)
+    if isinstance(given, dict):
+        keys = spelt(given, inspect.signature(Weather.steady).parameters)
+        if "hours" not in keys:
+            raise InputError("hours is missing; say how long the spell lasts.")
+        return Weather.steady(**keys)
+    if (
+        not isinstance(given, list)
+        or not 0 < len(given) <= limits.SPELLS
+        or any(isinstance(each, list) for each in given)
+    ):
+        raise InputError(f"the weather is {shown(given)}; give a name, a file, a spell's table or a list of those.")
+    return reduce(operator.add, (weather_from(each, folder) for each in given))
+
+
+def read_forecast(given: Any, folder: Path) -> Forecast:
+    """A table with `before`, `during`, `pace` and the options of `act_on`; anything else is what comes before."""
+    fields = spelt(
+        given if isinstance(given, dict) else {"before": given}, ["before", "during", "pace", *Exposure.model_fields]
+    )
+    spells = {}
+    for key in {"before", "during"} & fields.keys():
+        with under(key):
+            spells[key] = weather_from(fields.pop(key), folder)
+    with under("pace"):
+        pace = checks.number("pace", fields.pop("pace", 1), 1e-3, 1e6)
+    return Forecast(spells.get("before"), spells.get("during"), pace, dict(Exposure(**fields)))

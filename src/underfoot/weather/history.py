@@ -1,0 +1,100 @@
+"""`History`: one surface through a series of weather."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from underfoot.catalogue import lookup
+from underfoot.core import checks
+from underfoot.core.records import Records, record_type
+from underfoot.laws.footing import Footing
+from underfoot.surfaces.stack import matter_of, records_of
+from underfoot.surfaces.surface import Surface
+from underfoot.tyres.tyre import REFERENCE_LOAD, Tyre
+from underfoot.weather import columns, march
+from underfoot.weather.column import FROST, ICE, MATERIALS, SLABS, SNOW, WATER
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TOWN_SPEED = 50 / 3.6  # m/s, at which `friction` is given
+STATES = (*MATERIALS, "dry", "damp", "wet", "flooded", "black ice", "wet ice")
+DAMP, WET, FLOODED = 2e-5, 1e-4, 5e-3  # m of water
+THINNEST_ICE, THINNEST_SNOW, CLEAR_ICE = 2e-5, 5e-4, 2e-3  # m that name a state; black ice is thinner than the last
+
+
+class History:
+    """What `Weather.on` gives.
+
+    table: a DataFrame with a row for each of the weather's. `ice_mm` counts frost and soft ice too, and
+        `water_mm` the liquid in snow. `friction` is the tyre's peak grip with 4 kN at 50 km/h.
+    surface: the `Surface` at the end. `surface_at(row)` gives any other.
+    water_balance: in mm. `fallen`, less the three losses, is the change in `stored`.
+    """
+
+    def __init__(
+        self, times: Any, start: columns.State, end: columns.State, rows: Records, layers: Records, tyre: Tyre
+    ) -> None:
+        self._times, self._start, self._end, self._rows, self._layers, self._tyre = (
+            times,
+            start,
+            end,
+            rows,
+            layers,
+            tyre,
+        )
+
+    def surface_at(self, row: int) -> Surface:
+        row = checks.whole("row", row, -len(self._rows), len(self._rows) - 1)
+        return columns.surface_of(self._end.bed, self._rows[row], columns.cover_of(self._layers[row]))
+
+    @property
+    def surface(self) -> Surface:
+        return self.surface_at(-1)
+
+    @property
+    def water_balance(self) -> dict[str, float]:
+        def stored(state: columns.State) -> float:
+            slabs = state.slabs[: state.column["slabs"][0]]
+            return float(slabs["solid"].sum() + slabs["liquid"].sum() + state.column["moisture"][0])
+
+        accounts = {name: float(self._end.column[name][0]) for name in ("fallen", "evaporated", "drained", "cleared")}
+        return accounts | {"stored": stored(self._end) - stored(self._start)}
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows, (bed, setting) = self._rows, records_of(self._end.bed, self._tyre.material)
+        kinds = np.concatenate([matter_of(lookup.read(name)) for name in MATERIALS])
+        scratch = np.empty(SLABS + len(bed), bed.dtype), np.empty(1, record_type(Footing))
+        tyre = self._tyre._form, matter_of(self._tyre.material)
+        march.grips(rows, self._layers, kinds, bed, setting.copy(), *tyre, *scratch, REFERENCE_LOAD, TOWN_SPEED)
+        depths = {"water": "water_mm", "ice": "ice_mm", "snow": "snow_depth_mm", "snow_water": "snow_water_mm"}
+        return pd.DataFrame(
+            {"time": self._times, "surface_temperature_c": rows["temperature"]}
+            | {header: rows[name] * 1e3 for name, header in depths.items()}
+            | {
+                "friction": rows["friction"],
+                "state": np.array(STATES, object)[self._states()],
+                "frost_mm": rows["frost"] * 1e3,
+            }
+        )
+
+    def _states(self) -> Any:
+        """Each row's state: its topmost frozen layer that is thick enough to count, or else how wet it is."""
+        rows, kinds, code = self._rows, self._layers["kind"], STATES.index
+        counts = (kinds != WATER) & (self._layers["depth"] >= np.where(kinds >= SNOW, THINNEST_SNOW, THINNEST_ICE))
+        top = SLABS - 1 - counts[:, ::-1].argmax(1)
+        kind = kinds[np.arange(len(rows)), top]
+        wetness = code("dry") + np.searchsorted([DAMP, WET, FLOODED], rows["water"])
+        is_ice, is_wet = (
+            (kind > FROST) & (kind < SNOW),
+            (self._layers["depth"] * (np.arange(SLABS) > top[:, None]) * (kinds == WATER)).sum(1) > WET,
+        )
+        is_black = (kind == ICE) & (rows["ice"] + rows["snow"] < CLEAR_ICE) & (self._end.pond == 0)
+        if self._end.bed.top.thaw:
+            wetness = np.where(rows["water"] > WET, code("wet ice"), code("ice"))
+        choices = [~counts.any(1), is_ice & is_wet, is_black]
+        return np.select(choices, [wetness, code("wet ice"), code("black ice")], kind)

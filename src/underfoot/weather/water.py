@@ -1,0 +1,148 @@
+"""Where a column's water goes: falling, soaking through snow, draining, settling, and being driven on."""
+
+import math
+
+from underfoot.core.constants import TINY
+from underfoot.core.jit import law, stage
+from underfoot.core.records import Records
+from underfoot.laws.curves import between
+from underfoot.weather import cover
+from underfoot.weather.column import (
+    FROST,
+    HOUR,
+    ICE,
+    ICE_DENSITY,
+    PACKED_SNOW,
+    SNOW,
+    WATER,
+    WATER_DENSITY,
+    WET_SNOW,
+    Air,
+    Column,
+    Place,
+)
+
+FRESH_DENSITY, SETTLED_DENSITY, WET_DENSITY, PACKED_DENSITY = 100.0, 300.0, 400.0, 500.0  # kg/m³
+DRY_SETTLING, WET_SETTLING = 100.0 * HOUR, 10.0 * HOUR  # s
+SNOW_HOLDS, SNOW_WICKS = 0.2, 1.0  # liquid over solid, from above and from a pool beneath
+WETTING = 20.0 / HOUR  # kg/(m² s) of dry snow that water can work into
+SOIL_HOLDS, SOIL_DRYING = 25.0, 72.0 * HOUR  # kg/m²; s
+HOLLOW_DRYING = 48.0 * HOUR  # s
+# The share of each that one passing vehicle takes.
+SPRAYED, THROWN, WORN, PACKED, SWEPT = 2e-4, 8e-4, 3e-4, 1e-3, 2e-5
+DAMP = 0.05  # kg/m² of water that traffic cannot spray off
+PLOUGHED = 0.9
+
+
+@law
+def _share(rate: float, dt: float) -> float:
+    return -math.expm1(-rate * dt)
+
+
+@stage
+def fall(place: Place, column: Column, slabs: Records, air: Air, dt: float) -> float:
+    """Lay down this step's snow, rain and salt. Give the rain."""
+    rain, snow = air.rain * place.gathering * dt, air.snow * dt
+    cover.insert(column, slabs, column.slabs, SNOW, snow, 0.0, FRESH_DENSITY)
+    cover.insert(column, slabs, column.slabs, WATER, 0.0, rain, WATER_DENSITY)
+    column.fallen, column.salt = column.fallen + rain + snow, column.salt + air.salt * dt
+    return rain
+
+
+@stage
+def soak(column: Column, slabs: Records, dt: float) -> None:
+    """Water works down into snow as a wet front, and is wicked up into snow that lies on it."""
+    index = column.slabs - 1
+    while index > 0:
+        upper, lower = slabs[index], slabs[index - 1]
+        if upper.liquid > 0.0 and lower.kind == WET_SNOW and upper.kind == WATER:
+            lower.liquid, upper.liquid = lower.liquid + upper.liquid, 0.0
+        elif upper.liquid > 0.0 and cover.is_snow(lower) and lower.kind != WET_SNOW:
+            taken = min(max(upper.liquid / SNOW_HOLDS - upper.solid, 0.0), WETTING * dt, lower.solid)
+            volume = upper.solid / upper.density + taken / lower.density
+            upper.kind, upper.solid, lower.solid = WET_SNOW, upper.solid + taken, lower.solid - taken
+            upper.density = upper.solid / volume if volume > 0.0 else upper.density
+        elif lower.kind == WATER and lower.liquid > 0.0 and cover.is_snow(upper):
+            water = min(lower.liquid, max(SNOW_WICKS * upper.solid - upper.liquid, 0.0))
+            taken = 0.0 if upper.kind == WET_SNOW else min(water / SNOW_WICKS, upper.solid)
+            lower.liquid, upper.solid = lower.liquid - water, upper.solid - taken
+            cover.insert(column, slabs, index, WET_SNOW, taken, water * (taken > 0.0), WET_DENSITY)
+            upper.liquid += water * (taken == 0.0)
+        index -= 1
+
+
+@stage
+def drain(place: Place, column: Column, slabs: Records, rain: float, dt: float) -> None:
+    """Free water soaks into thawed soil and runs off. Rain that came during the step has had less time to."""
+    dissolved_in = cover.totals(column, slabs)[1]
+    gone = soaked = 0.0
+    for index in range(column.slabs):
+        slab = slabs[index]
+        is_on_snow = index > 0 and cover.is_snow(slabs[index - 1])
+        holds = SNOW_HOLDS * slab.solid + (place.holds if index == 0 else min(place.holds, 0.3))
+        free = 0.0 if is_on_snow else max(slab.liquid - holds, 0.0)
+        if index == 0 and column.bed_temperature >= 0.0:
+            soaked = min(free, place.soaking * dt, SOIL_HOLDS - column.moisture)
+        rate = place.drainage * (1.0 if slab.kind == WATER else 0.05)
+        fresh = min(rain, free - soaked * (index == 0))
+        share = _share(rate, dt)
+        leaving = (free - soaked * (index == 0) - fresh) * share + fresh * (1.0 - share / (rate * dt + TINY)) * (
+            rate > 0.0
+        )
+        slab.liquid, gone = max(slab.liquid - leaving - soaked * (index == 0), 0.0), gone + leaving
+    column.salt *= max(1.0 - (gone + soaked) / (dissolved_in + TINY), 0.0)
+    thawed = dt * (column.bed_temperature >= 0.0)
+    seeped = column.moisture * _share(1.0 / SOIL_DRYING, thawed)
+    column.moisture, column.drained = column.moisture + soaked - seeped, column.drained + gone + seeped
+    column.runoff += gone - column.runoff * _share(1.0 / HOLLOW_DRYING, thawed)
+
+
+@stage
+def settle(column: Column, slabs: Records, dt: float) -> None:
+    for index in range(column.slabs):
+        slab = slabs[index]
+        if slab.kind == SNOW or slab.kind == WET_SNOW:
+            limit, time = (SETTLED_DENSITY, DRY_SETTLING) if slab.kind == SNOW else (WET_DENSITY, WET_SETTLING)
+            slab.density += max(limit - slab.density, 0.0) * _share(1.0 / time, dt)
+
+
+@stage
+def wear(place: Place, column: Column, slabs: Records, air: Air, dt: float) -> None:
+    """Traffic sprays water off, throws and packs snow, polishes frost into ice, and wears that away."""
+    if air.traffic == 0.0:
+        return
+    column.salt *= 1.0 - _share(SWEPT * air.traffic, dt)
+    for index in range(column.slabs - 1, -1, -1):
+        slab = slabs[index]
+        if index == 0 and place.holds > 10.0:  # standing water
+            break
+        is_loose = slab.kind == SNOW or slab.kind == WET_SNOW
+        solid = (
+            min(slab.solid, 10.0)
+            * _share((THROWN if is_loose else WORN) * air.traffic, dt)
+            * (place.standing == 0.0 or is_loose)
+        )
+        liquid = max(slab.liquid - DAMP, 0.0) * _share((THROWN if is_loose else SPRAYED) * air.traffic, dt)
+        column.salt *= 1.0 - liquid / (cover.totals(column, slabs)[1] + TINY)
+        slab.solid, slab.liquid, column.cleared = (
+            slab.solid - solid,
+            slab.liquid - liquid,
+            column.cleared + solid + liquid,
+        )
+        if slab.kind == SNOW or slab.kind == FROST:
+            pressed = slab.solid * _share(PACKED * air.traffic, dt)
+            kind, density = (PACKED_SNOW, PACKED_DENSITY) if slab.kind == SNOW else (ICE, ICE_DENSITY)
+            slab.solid -= pressed
+            cover.insert(column, slabs, index, kind, pressed, 0.0, density)
+
+
+@stage
+def plough(place: Place, column: Column, slabs: Records) -> None:
+    first, depth = column.slabs, 0.0
+    while first > 0 and (slabs[first - 1].kind == SNOW or slabs[first - 1].kind == WET_SNOW):
+        first -= 1
+        depth += cover.thickness(slabs[first])
+    for index in range(first, column.slabs if depth > place.plough_at else first):
+        slab = slabs[index]
+        column.cleared += PLOUGHED * (slab.solid + slab.liquid)
+        slab.solid, slab.liquid = between(slab.solid, 0.0, PLOUGHED), between(slab.liquid, 0.0, PLOUGHED)

@@ -1,0 +1,201 @@
+"""`Weather`: a series of conditions in the air, and what it does to the ground."""
+
+import math
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from underfoot.core import checks, names
+from underfoot.core.checks import Floats
+from underfoot.core.errors import InputError, shown
+from underfoot.core.records import Records, record_type
+from underfoot.ground.ground import Ground, SurfaceLike
+from underfoot.laws.heat import saturation
+from underfoot.surfaces.surface import Surface
+from underfoot.surfaces.text import surface as as_surface
+from underfoot.tyres.lookup import tyre as as_tyre
+from underfoot.tyres.tyre import Tyre
+from underfoot.weather import acting, columns, sky
+from underfoot.weather.column import HOUR, Air
+from underfoot.weather.columns import Exposure
+from underfoot.weather.history import History
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LONGEST = 1e6  # hours
+SEASON = 20 * 24 * HOUR  # s of weather, from which its mean is taken for the deep ground's temperature
+EPOCH = "2000-01-01"  # when weather that has no dates begins
+# Each figure of the air: its header in a table, and its unit there.
+HEADERS = {
+    "temperature": ("air_temperature_c", 1),
+    "humidity": ("humidity_pct", 0.01),
+    "wind": ("wind_m_s", 1),
+    "rain": ("rain_mm_h", 1 / HOUR),
+    "snow": ("snow_mm_h", 1 / HOUR),
+    "shortwave": ("shortwave_w_m2", 1),
+    "longwave": ("longwave_w_m2", 1),
+    "traffic": ("traffic_per_h", 1 / HOUR),
+}
+
+
+@cache
+def spells() -> dict[str, list[dict[str, float]]]:
+    return tomllib.loads(Path(__file__).with_name("spells.toml").read_text(encoding="utf-8"))
+
+
+class Weather:
+    """Weather over time. `a + b` is one after the other.
+
+    Make it with `steady`, `named` or `uf.load_weather`, or from a DataFrame with the columns of our own
+    layout; the options are then `load_weather`'s. `notes` says what was missing, estimated or filled.
+    """
+
+    name: str
+    notes: tuple[str, ...]
+    _airs: Records
+    _times: Any  # the end of each span, where the weather has dates
+
+    def __init__(self, table: "pd.DataFrame", **options: Any) -> None:
+        from underfoot.weather.filling import complete
+
+        self.__dict__ = self._of(*complete(table, **options)).__dict__
+
+    @classmethod
+    def steady(
+        cls,
+        hours: float,
+        temperature: float = 10.0,
+        *,
+        rain_mm_per_hour: float = 0.0,
+        snow_mm_per_hour: float = 0.0,
+        humidity: float | None = None,
+        wind: float = 2.0,
+        cloud: float | None = None,
+        sun: float = 0.0,
+        traffic: float = 0.0,
+        salt: float = 0.0,
+    ) -> "Weather":
+        """One unchanging spell. Rain below 0 C is freezing rain, and snow is in mm of water.
+
+        `humidity` and `cloud` run from 0 to 1: by default 0.7 and 0.5, or 0.95 and 1 while anything falls.
+        `wind` is in m/s, `sun` in W/m², `traffic` in vehicles an hour, and `salt` in g/m², spread at the start.
+        """
+        hours = checks.number("hours", hours, 1e-6, LONGEST)
+        airs = np.zeros(math.ceil(hours - 1e-9), record_type(Air))
+        airs["span"] = np.minimum(hours - np.arange(len(airs)), 1) * HOUR
+        airs["temperature"] = degrees = checks.number("temperature", temperature, -90, 60, "temperature")
+        airs["rain"] = checks.number("rain_mm_per_hour", rain_mm_per_hour, 0, 500) / HOUR
+        airs["snow"] = checks.number("snow_mm_per_hour", snow_mm_per_hour, 0, 500) / HOUR
+        usual = (0.95, 1.0) if airs["rain"][0] or airs["snow"][0] else (0.7, 0.5)
+        airs["humidity"] = damp = checks.number("humidity", usual[0] if humidity is None else humidity, 0, 1)
+        overcast = checks.number("cloud", usual[1] if cloud is None else cloud, 0, 1)
+        airs["longwave"] = sky.longwave(degrees, damp * saturation(degrees, False), overcast)
+        airs["wind"], airs["shortwave"] = (
+            checks.number("wind", wind, 0, 100, "speed"),
+            checks.number("sun", sun, 0, 1500),
+        )
+        airs["traffic"] = checks.number("traffic", traffic, 0, 1e5) / HOUR
+        airs["salt"][0] = 1e-3 * checks.number("salt", salt, 0, 1000) / airs["span"][0]
+        return cls._from(airs, None, (), "steady weather")
+
+    @classmethod
+    def named(cls, name: str) -> "Weather":
+        """One of shower, freezing rain, snowfall, clear night, cold night, sunny day and spring thaw."""
+        name = names.choose("weather", name, spells())
+        return cls._from(np.concatenate([cls.steady(**each)._airs for each in spells()[name]]), None, (), name)
+
+    def __add__(self, later: "Weather") -> "Weather":
+        if not isinstance(later, Weather):
+            return NotImplemented
+        airs = np.concatenate([self._airs, later._airs])
+        return self._from(airs, self._times, (*self.notes, *later.notes), f"{self.name}, then {later.name}"[:200])
+
+    @property
+    def hours(self) -> float:
+        return float(self._airs["span"].sum() / HOUR)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The weather in our own layout. Each row covers the time before it."""
+        import pandas as pd
+
+        figures = {header: self._airs[name] / unit for name, (header, unit) in HEADERS.items()}
+        return pd.DataFrame(
+            {"time": self._dates()} | figures | {"salt_g_m2": 1e3 * self._airs["salt"] * self._airs["span"]}
+        )
+
+    def on(self, surface: SurfaceLike = "asphalt", *, tyre: str | Tyre = "summer", **options: Any) -> History:
+        """What this weather makes of a surface, row by row. `tyre` is the one whose grip is given.
+
+        Options: `shade`, the share of the sky that is hidden; `bridge`; `drainage`, over that of a cambered
+        road; `evaporation`; `plough_at`, a depth of loose snow (m); `traffic` an hour, in place of the
+        weather's; and `ground_temperature`, deep down.
+        """
+        exposure, rubber = Exposure(**options), as_tyre(tyre)
+        start = self._begin(as_surface(surface), exposure)
+        end, rows, layers = columns.expose(start, self._airs_for(exposure), exposure, every_row=True)
+        return History(self._dates(), start, end, rows, layers, rubber)
+
+    def act_on(self, ground: Ground, **options: Any) -> None:
+        """Change every surface of a ground in place, and fill the hollows of its heights. Ideal ones stay.
+
+        The ground keeps its heat and water for the next weather. The options are those of `on`.
+        """
+        if not isinstance(ground, Ground):
+            raise InputError(f"the ground is {shown(ground)}; give a Ground, or call `on` with a surface.")
+        exposure = Exposure(**options)
+        acting.act(ground, self._airs_for(exposure), exposure, lambda surface: self._begin(surface, exposure))
+
+    def __repr__(self) -> str:
+        return f"<Weather {self.name!r}, {self.hours:g} h>"
+
+    @classmethod
+    def _from(cls, airs: Records, times: Any, notes: Iterable[str], name: str) -> "Weather":
+        weather = cls.__new__(cls)
+        weather._airs, weather._times, weather.notes, weather.name = airs, times, tuple(notes), name
+        return weather
+
+    @classmethod
+    def _of(cls, table: "pd.DataFrame", notes: Iterable[str], name: str = "weather") -> "Weather":
+        """From a table that is complete."""
+        airs, spans = np.zeros(len(table), record_type(Air)), table["time"].diff().dt.total_seconds().to_numpy()
+        airs["span"] = np.append(spans[1], spans[1:])
+        for field, (header, unit) in HEADERS.items():
+            airs[field] = table[header].to_numpy() * unit
+        airs["salt"] = 1e-3 * table["salt_g_m2"].to_numpy() / airs["span"]
+        return cls._from(airs, table["time"].reset_index(drop=True), notes, name)
+
+    def _between(self, start: float, end: float) -> "Weather | None":
+        """The part between two times in seconds, if there is any."""
+        ends: Floats = np.cumsum(self._airs["span"])
+        airs = self._airs.copy()
+        airs["span"] = np.minimum(ends, end) - np.maximum(ends - airs["span"], start)
+        return self._from(part, None, (), self.name) if len(part := airs[airs["span"] > 1e-6]) else None
+
+    def _dates(self) -> Any:
+        import pandas as pd
+
+        known = pd.Series([], dtype="datetime64[us]") if self._times is None else self._times
+        if len(known) == len(self._airs):
+            return known
+        more = pd.to_timedelta(np.cumsum(self._airs["span"][len(known) :] * 1e6).round().astype("m8[us]"))
+        later = pd.Series((known.iloc[-1] if len(known) else pd.Timestamp(EPOCH)) + more)
+        return pd.concat([known, later], ignore_index=True) if len(known) else later
+
+    def _airs_for(self, exposure: Exposure) -> Records:
+        if exposure.traffic is None:
+            return self._airs
+        airs = self._airs.copy()
+        airs["traffic"] = exposure.traffic / HOUR
+        return airs
+
+    def _begin(self, surface: Surface, exposure: Exposure) -> columns.State:
+        deep, airs = exposure.ground_temperature, self._airs
+        if deep is None and self.hours * HOUR > SEASON:
+            deep = float(np.average(airs["temperature"], weights=airs["span"]))
+        return columns.begin(surface, float(airs["temperature"][0]), deep)
