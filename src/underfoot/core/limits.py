@@ -3,6 +3,7 @@
 STEP = 10.0  # s
 LAYERS = 16
 CARS = 4_000_000
+TRIANGLES = 5_000_000  # in a mesh
 FILE_BYTES = 256 * 2**20
 TEXT = 10_000  # characters in a surface's text
 DISTANCE = 1e8  # m from the origin
@@ -15,4 +16,6 @@ SURFACES = 65_536  # on one ground
 CONTACTS = 20_000_000  # in one call
 FOOTINGS = 200_000  # different pairs of a tyre and a surface in one fleet
 PARTS = 10_000  # tables in one list of a TOML file
+SPELLS = 100  # in one list of weather
+SPINS = 10_000_000  # of a roulette wheel, in one call
 TELEMETRY_ROWS = 2_000_000
