@@ -77,6 +77,19 @@ def weather_year():
     return best(lambda: year.on("asphalt", traffic=300).table) * 8760 / year.hours
 
 
+def spins_a_second():
+    return 200 / best(lambda: uf.Roulette().spin(200, threads=1), repeat=3)
+
+
+def body_frame(side):
+    """A crate that slides over a square of 1 m tiles."""
+    corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 0, 0), (1, 1, 0), (0, 1, 0)])
+    vertices = (np.indices((side, side, 1)).reshape(3, -1).T[:, None] + corners).reshape(-1, 3)
+    floor = uf.Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3), "ideal 0.01")
+    crate = uf.Body(uf.Box(0.8, 0.8, 0.8), "wood", floor, position=(2, 2, 0.4), velocity=(2, 1, 0))
+    return best(lambda: crate.step(FRAME), 60, 5)
+
+
 def start_ups():
     """A first script that steps a car, a later one, and one that calls a trivial cached Numba function."""
     with tempfile.TemporaryDirectory() as folder:

@@ -11,6 +11,7 @@ import sys
 import bare_kernel
 import cases
 import mujoco_car
+import welding
 
 import underfoot as uf
 
@@ -44,6 +45,10 @@ def main(track="rally"):
             f"contact() on arrays: {name} on asphalt", f"{1e-6 / cases.contact_in_an_array(name):.1f} million a second"
         )
     show("A year of weather on one column", f"{cases.weather_year() * 1e3:.0f} ms")
+    show("Roulette, one thread", f"{cases.spins_a_second():.0f} spins a second")
+    show("Welding 100,000 and a million triangles", f"{welding.seconds(100_000):.2f} s, {welding.seconds(10**6):.1f} s")
+    small, large = cases.body_frame(22), cases.body_frame(707)
+    show("A crate's frame, on 1,000 and a million triangles", f"{small * 1e6:.0f} us, {large * 1e6:.0f} us")
     first, later, trivial = cases.start_ups()
     show("First script that steps a car", f"{first:.1f} s")
     show("A later one", f"{later:.2f} s, {later / trivial:.2f} x a trivial cached Numba function")

@@ -3,13 +3,19 @@
 The names in `__all__` are public, and nothing else is.
 """
 
+from underfoot.bodies.body import Body
+from underfoot.bodies.hinge import Hinge
+from underfoot.bodies.mesh import Mesh
 from underfoot.catalogue.entries import materials
 from underfoot.catalogue.files import load_materials
 from underfoot.catalogue.lookup import material
 from underfoot.catalogue.material import Material
 from underfoot.core.errors import InputError
 from underfoot.formats.grounds import load_ground
+from underfoot.formats.mesh_file import load_mesh
+from underfoot.formats.weather.load import load_weather
 from underfoot.ground.ground import Ground
+from underfoot.roulette.table import Roulette
 from underfoot.surfaces.bounces import Bounce, bounce
 from underfoot.surfaces.contacts import Contact, climbing_force, contact
 from underfoot.surfaces.medium import Medium
@@ -24,10 +30,12 @@ from underfoot.vehicles.fleet import Fleet
 from underfoot.vehicles.loads import wheel_loads
 from underfoot.vehicles.lookup import vehicle
 from underfoot.vehicles.vehicle import Vehicle
+from underfoot.weather.weather import Weather
 
 __version__ = "0.1.0"
 __all__ = [
     "Ball",
+    "Body",
     "Bounce",
     "Box",
     "Car",
@@ -35,18 +43,24 @@ __all__ = [
     "Driver",
     "Fleet",
     "Ground",
+    "Hinge",
     "InputError",
     "Material",
     "Medium",
+    "Mesh",
+    "Roulette",
     "Surface",
     "Tyre",
     "Vehicle",
+    "Weather",
     "Wheel",
     "bounce",
     "climbing_force",
     "contact",
     "load_ground",
     "load_materials",
+    "load_mesh",
+    "load_weather",
     "material",
     "materials",
     "surface",

@@ -10,12 +10,13 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from underfoot.bodies.nearness import PURPOSE, Triple, cross, dot, minus, plus, row, unit
+from underfoot.bodies.nearness import PURPOSE, row
 from underfoot.bodies.planes import MOST_AT_AN_EDGE
 from underfoot.bodies.tree import overlapping, triangle_tree
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.jit import kernel, stage
 from underfoot.core.records import Records
+from underfoot.laws.vectors import Vector, cross, dot, minus, plus, unit
 
 _ASIDE, _SLACK = 4.0, 1.5  # tolerances: how far from an edge the region is looked for, and by how much it may miss
 _SHARES = (0.5, 0.1, 0.3, 0.7, 0.9)  # of the way along an edge
@@ -63,7 +64,7 @@ def _mark(
         for aside, reach in ((_ASIDE, left), (-_ASIDE, right)):
             for share in _SHARES:
                 if is_ghost and reach <= tolerance:
-                    spot = plus(plus(start, share, run), aside * tolerance, across)
+                    spot = plus(plus(start, run, share), across, aside * tolerance)
                     is_ghost = _covers(points, triangles, regions, region, tree, found, normal, spot, tolerance)
         if not is_ghost:
             count += 1
@@ -81,20 +82,20 @@ def _covers(
     region: int,
     tree: Records,
     found: Ints,
-    normal: Triple,
-    spot: Triple,
+    normal: Vector,
+    spot: Vector,
     tolerance: float,
 ) -> bool:
     """Whether a triangle of a region is at a spot in its plane, or very nearly."""
     slack, diagonal = _SLACK * tolerance, (1.0, 1.0, 1.0)
-    count = overlapping(tree, plus(spot, -slack, diagonal), plus(spot, slack, diagonal), found)
+    count = overlapping(tree, plus(spot, diagonal, -slack), plus(spot, diagonal, slack), found)
     for index in found[:count]:
         if regions[index] == region:
             turns = 0
             for side in range(3):
                 start = row(points, triangles[index, side])
                 run, offset = minus(row(points, triangles[index, (side + 1) % 3]), start), minus(spot, start)
-                gap = plus(offset, -min(max(dot(offset, run) / dot(run, run), 0.0), 1.0), run)
+                gap = plus(offset, run, -min(max(dot(offset, run) / dot(run, run), 0.0), 1.0))
                 if math.sqrt(dot(gap, gap)) <= slack:
                     return True
                 turns += 1 if dot(normal, cross(run, offset)) > 0.0 else -1

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from underfoot.bodies.edges import find_real
-from underfoot.bodies.nearness import PURPOSE, dot, merge, minus, plus, row
+from underfoot.bodies.nearness import PURPOSE, merge, row
 from underfoot.bodies.planes import area_vector, flat_regions
 from underfoot.bodies.tree import Facet, place_codes
 from underfoot.bodies.welding import facing, join
@@ -16,6 +16,7 @@ from underfoot.core.checks import Floats, Ints
 from underfoot.core.errors import InputError
 from underfoot.core.jit import kernel
 from underfoot.core.records import Records, record_type
+from underfoot.laws.vectors import dot, minus, plus
 
 _THINNEST = 1e-9  # m; a triangle that is no higher over its longest side has no area
 _ALL_REAL = 0b111111
@@ -145,7 +146,7 @@ def _lay(
             vertex = triangles[index, corner]
             side = 3 * index + (2 - corner if flipped[index] else corner)
             facet.real |= int(real[side]) << corner | int(on_real[vertex]) << corner + 3
-            laid = plus(row(points, vertex), level - dot(normal, row(points, vertex)), normal)
+            laid = plus(row(points, vertex), normal, level - dot(normal, row(points, vertex)))
             vertices[vertex, 0], vertices[vertex, 1], vertices[vertex, 2] = laid
         a, b = row(vertices, triangles[index, 0]), row(vertices, triangles[index, 1])
         c = row(vertices, triangles[index, 2])

@@ -30,7 +30,7 @@ class Mesh:
     (2, 1, 4)
     """
 
-    __slots__ = ("_facets", "_report", "_surfaces", "_tree", "_triangles", "_vertices")
+    __slots__ = ("_facets", "_is_welded", "_report", "_surfaces", "_tree", "_triangles", "_vertices")
 
     def __init__(
         self,
@@ -45,10 +45,11 @@ class Mesh:
         if points.ndim != 2 or points.shape[1] != 3 or not 3 <= len(points) <= 3 * limits.TRIANGLES:
             most = 3 * limits.TRIANGLES
             raise InputError(f"vertices has the shape {points.shape}; give 3 to {most:,} (x, y, z) points.")
-        points, indices = np.require(points, requirements="CW"), _indices(triangles, len(points))
+        points, indices = np.require(points, requirements=["C", "W"]), _indices(triangles, len(points))
         reach = checks.number("tolerance", tolerance, FINEST, COARSEST, "length")
         self._surfaces, which = _distinct(surface, len(indices))
-        made = welded(points, indices, which, reach) if checks.flag("weld", weld) else as_given(points, indices, which)
+        self._is_welded = checks.flag("weld", weld)
+        made = welded(points, indices, which, reach) if self._is_welded else as_given(points, indices, which)
         self._vertices, self._triangles, self._facets, self._report = made
         self._tree = triangle_tree(corners_of(self._facets))
 

@@ -1,7 +1,7 @@
 """The two searches behind welding: for points that nearly coincide, and for points that lie on edges."""
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from underfoot.bodies.tree import BRANCH, build_tree
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.jit import kernel, law
 from underfoot.core.records import Records
-
-Triple: TypeAlias = tuple[float, float, float]
+from underfoot.laws.vectors import Vector, dot, minus, plus
 
 TOLERANCE = 5e-4  # m; copies of a vertex that are each 0.1 mm off on every axis are up to 0.35 mm apart
 FINEST, COARSEST = 1e-9, 1.0  # m, of a tolerance
@@ -26,34 +25,8 @@ class Merged(NamedTuple):
 
 
 @law
-def row(points: Floats, index: int) -> Triple:
+def row(points: Floats, index: int) -> Vector:
     return points[index, 0], points[index, 1], points[index, 2]
-
-
-@law
-def minus(a: Triple, b: Triple) -> Triple:
-    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
-
-
-@law
-def plus(a: Triple, share: float, b: Triple) -> Triple:
-    return a[0] + share * b[0], a[1] + share * b[1], a[2] + share * b[2]
-
-
-@law
-def dot(a: Triple, b: Triple) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-
-
-@law
-def cross(a: Triple, b: Triple) -> Triple:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
-
-
-@law
-def unit(a: Triple) -> Triple:
-    size = max(math.sqrt(dot(a, a)), 1e-300)
-    return a[0] / size, a[1] / size, a[2] / size
 
 
 def merge(points: Floats, tolerance: float) -> Merged:
@@ -141,7 +114,7 @@ def _along(tree: Records, ends: Ints, points: Floats, edges: Ints, reach: float,
             vertex = ends[node.entry]
             offset = minus(row(points, vertex), start)
             share = dot(offset, run) / dot(run, run)
-            gap = plus(offset, -share, run)
+            gap = plus(offset, run, -share)
             if 0.0 < share < 1.0 and dot(gap, gap) <= reach * reach and vertex != edges[edge, 1]:
                 if count < len(shares):
                     pairs[count, 0], pairs[count, 1], shares[count] = edge, vertex, share

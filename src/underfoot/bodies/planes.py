@@ -10,9 +10,10 @@ import math
 
 import numpy as np
 
-from underfoot.bodies.nearness import PURPOSE, Triple, cross, dot, minus, plus, row, unit
+from underfoot.bodies.nearness import PURPOSE, row
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.jit import kernel, law, stage
+from underfoot.laws.vectors import Vector, cross, dot, minus, plus, unit
 
 MOST_AT_AN_EDGE = 8  # triangles that are looked at
 _BANDS = (1.0, 0.3, 0.1, 0.0)  # tolerances
@@ -43,7 +44,7 @@ def flat_regions(
 
 
 @law
-def area_vector(points: Floats, triangles: Ints, index: int) -> Triple:
+def area_vector(points: Floats, triangles: Ints, index: int) -> Vector:
     """A triangle's normal times twice its area."""
     a = row(points, triangles[index, 0])
     return cross(minus(row(points, triangles[index, 1]), a), minus(row(points, triangles[index, 2]), a))
@@ -90,7 +91,7 @@ def _grow_all(
 
 
 @stage
-def _exact(points: Floats, triangles: Ints, members: Ints, normal: Triple, centre: Triple) -> tuple[Triple, Triple]:
+def _exact(points: Floats, triangles: Ints, members: Ints, normal: Vector, centre: Vector) -> tuple[Vector, Vector]:
     """The plane that most of a region lies in exactly, if there is one, and otherwise the one given."""
     voters = members[:: len(members) // _VOTERS + 1]
     for candidate in members[:: len(members) // _CANDIDATES + 1]:
@@ -107,7 +108,7 @@ def _exact(points: Floats, triangles: Ints, members: Ints, normal: Triple, centr
 
 
 @stage
-def _runs_on(points: Floats, triangles: Ints, around: Ints, regions: Ints, members: Ints, normal: Triple) -> bool:
+def _runs_on(points: Floats, triangles: Ints, around: Ints, regions: Ints, members: Ints, normal: Vector) -> bool:
     """Whether the surface goes on beyond a region with only a gentle fold."""
     for member in members:
         for side in range(3):
@@ -121,7 +122,7 @@ def _runs_on(points: Floats, triangles: Ints, around: Ints, regions: Ints, membe
 @stage
 def _grow(
     points: Floats, doubt: Floats, triangles: Ints, around: Ints, seed: int, band: float, regions: Ints, queue: Ints
-) -> tuple[int, Triple, Triple]:
+) -> tuple[int, Vector, Vector]:
     """Put a seed's region in `queue`. Give its size, its plane's normal and a point on that plane."""
     origin = row(points, triangles[seed, 0])
     up = unit(area_vector(points, triangles, seed))
@@ -142,13 +143,13 @@ def _grow(
                 gap = minus((dot(offset, east), dot(offset, north), dot(offset, up)), mean)
                 pull = share * weight / (weight + share)
                 weight += share
-                mean = plus(mean, share / weight, gap)
-                by_east, by_north = plus(by_east, pull * gap[0], gap), plus(by_north, pull * gap[1], gap)
+                mean = plus(mean, gap, share / weight)
+                by_east, by_north = plus(by_east, gap, pull * gap[0]), plus(by_north, gap, pull * gap[1])
             fitted += 1
             tilt = cross(by_east, by_north)
             if fitted > 1 and tilt[2] > 1e-14 * by_east[0] * by_north[1]:
-                normal = unit(plus(plus(up, tilt[0] / tilt[2], east), tilt[1] / tilt[2], north))
-                centre = plus(plus(plus(origin, mean[0], east), mean[1], north), mean[2], up)
+                normal = unit(plus(plus(up, east, tilt[0] / tilt[2]), north, tilt[1] / tilt[2]))
+                centre = plus(plus(plus(origin, east, mean[0]), north, mean[1]), up, mean[2])
         for own in range(3 * queue[visited], 3 * queue[visited] + 3):
             half = around[own]
             for _ in range(MOST_AT_AN_EDGE):

@@ -6,9 +6,10 @@ import sys
 import typer
 
 import underfoot
-from underfoot.cli import contact, fit, lab, materials, run, stop, weather
+from underfoot.cli import contact, fit, lab, materials, roulette, run, stop, weather
 from underfoot.core import files
 from underfoot.core.errors import InputError
+from underfoot.core.extras import MissingExtra
 
 app = typer.Typer(
     add_completion=False,
@@ -17,7 +18,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (run.run, stop.stop, contact.contact, materials.materials, fit.fit, lab.lab, weather.weather):
+for command in (
+    run.run,
+    stop.stop,
+    contact.contact,
+    materials.materials,
+    fit.fit,
+    lab.lab,
+    weather.weather,
+    roulette.roulette,
+):
     app.command()(command)
 
 
@@ -44,6 +54,6 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         with files.noting_reads():
             app(arguments, prog_name="underfoot")
-    except InputError as error:
+    except (InputError, MissingExtra) as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -91,6 +91,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
             _say(f"cannot keep compiled code in {folder()}; set UNDERFOOT_CACHE to a folder that can be written")
 
 
+@cache  # so that each is said once
 def _say(news: str) -> None:
     if sys.stderr:
         print(f"underfoot: {news}.", file=sys.stderr, flush=True)

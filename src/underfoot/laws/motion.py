@@ -14,6 +14,7 @@ RUBBLE_SPAN = 3.0  # threshold speeds over which all the grains come to roll
 SHEARED_RUBBLE = 0.5  # of the loss to speed, lost again past the peak
 WEDGE = 0.75  # the share of those losses that the wedge before a locked wheel wins back
 DIGGING_DRAG = 0.68  # a depth that the wheel has dug out costs this share of one that it has to press
+SLIDING_FLEX = 0.5  # of the cost of flattening in rolling; a locked tyre has none, as its patch stands still
 DRY_SHOD = 0.01  # m of liquid that do not count as sinkage
 
 

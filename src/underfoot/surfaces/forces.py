@@ -12,7 +12,6 @@ from underfoot.laws.matter import BALL, BOX, TYRE, Form, Matter
 from underfoot.laws.seat import Seat
 from underfoot.laws.skin import Skin
 
-SLIDING_FLEX = 0.5  # of the cost of flattening in rolling; a locked tyre has none, as its patch stands still
 NARROWEST_GAP = 1e-7  # m
 
 
@@ -82,7 +81,7 @@ def _softness(out: Answer, ask: Question, form: Form, footing: Footing, cos: flo
     out.pit, left = soil.in_rut(fresh, footing.room, ask.rut)
     along, across = motion.pit_drag(footing, fresh, 0.0 if rolls else 1.0, radius)
     pushing = along if form.kind == BALL else math.sqrt((along * cos) ** 2 + (across * sin) ** 2)
-    flex = 1.0 if rolls else 0.0 if form.kind == TYRE else SLIDING_FLEX
+    flex = 1.0 if rolls else 0.0 if form.kind == TYRE else motion.SLIDING_FLEX
     out.object_softness, out.surface_softness = flex * footing.flexing * ask.load, left * pushing * ask.load
     out.sinkage, out.escape = motion.depth_reached(footing, out.pit), soil.climb(out.pit, radius) * ask.load
 

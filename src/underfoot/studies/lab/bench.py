@@ -18,6 +18,9 @@ EXPERIMENTS = {
     "rubble": "grip",
     "wear": "grip",
     "static-friction": "breakaway",
+    "incline": "bodies",
+    "hinge": "bodies",
+    "welding": "bodies",
 }
 MEASURED: dict[str, Any] = {"marker": "o", "markersize": 4, "linestyle": "none", "markerfacecolor": "none"}
 

@@ -1,0 +1,93 @@
+"""`Hinge`: the friction of a pin in its bearing, and a door or an axle that turns on it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from underfoot.catalogue import lookup
+from underfoot.catalogue.material import Material
+from underfoot.core import checks, limits
+from underfoot.core.constants import GRAVITY
+from underfoot.ground.ground import SurfaceLike
+from underfoot.laws.tread import braked
+from underfoot.surfaces.contacts import contact
+from underfoot.surfaces.text import surface
+
+SUBSTEP = 1e-3  # s
+CREEP = 1e-3  # m/s at which the pair's friction is taken
+
+
+class Hinge:
+    """A `pin` of `radius` (m) in a `bearing`, such as "rusty steel" or "oily bronze". `preload` (N m) is always there.
+
+    To step it, give the `inertia` (kg m²) about the pin of what turns. That has a `mass` (kg), whose weight
+    is the load. With an `arm` (m) from the pin to its centre, the axis is level and the weight turns it:
+    `angle` 0 is level, and -pi/2 hangs down.
+
+    >>> Hinge("steel", "ideal 0.3", radius=0.01, preload=0.1).torque(load=200)
+    0.7
+    """
+
+    def __init__(
+        self,
+        pin: str | Material,
+        bearing: SurfaceLike,
+        radius: float = 0.01,
+        *,
+        preload: float = 0.0,
+        inertia: float = 1.0,
+        mass: float = 0.0,
+        arm: float = 0.0,
+        angle: float = 0.0,
+        spin: float = 0.0,
+    ) -> None:
+        self.radius, self.preload = (
+            checks.number("radius", radius, 1e-6, 100, "length"),
+            checks.number("preload", preload, 0, 1e9, "torque"),
+        )
+        self.inertia, self.mass = (
+            checks.number("inertia", inertia, 1e-12, 1e12, "inertia"),
+            checks.number("mass", mass, 0, 1e8, "mass"),
+        )
+        self.arm, self.angle = (
+            checks.number("arm", arm, 0, 1e3, "length"),
+            checks.number("angle", angle, -1e9, 1e9, "angle"),
+        )
+        self.spin = checks.number("spin", spin, -1e6, 1e6, "spin")
+        found = contact(lookup.read(pin), surface(bearing), speed=CREEP)
+        self.friction, self.static_friction = found.friction, found.static_friction
+
+    def torque(self, load: ArrayLike = 0.0, *, static: bool = False) -> Any:
+        """The friction torque (N m) under a `load` (N) on the pin: as it turns, or the most that it holds at rest."""
+        torque = self._resisting(checks.array("load", load, 0, limits.LOAD, "force"), checks.flag("static", static))
+        return torque if np.ndim(torque) else float(torque)
+
+    def step(self, dt: float, torque: float = 0.0, load: float | None = None) -> None:
+        """Advance by `dt` seconds under a `torque`. A `load` takes the place of the weight on the pin.
+
+        Friction holds it still while it can, brings it exactly to rest, and never turns it back.
+        """
+        dt, applied = (
+            checks.number("dt", dt, 0, limits.STEP, "time"),
+            checks.number("torque", torque, -1e12, 1e12, "torque"),
+        )
+        weight = self.mass * GRAVITY
+        pressed = weight if load is None else checks.number("load", load, 0, limits.LOAD, "force")
+        count = math.ceil(dt / SUBSTEP)
+        for _ in range(count):
+            step = dt / count
+            turning = applied - weight * self.arm * math.cos(self.angle + 0.5 * step * self.spin)
+            if self.spin == 0 and abs(turning) <= self._resisting(pressed, True):
+                return
+            spin = braked(
+                self.spin + step * turning / self.inertia, step * self._resisting(pressed, False) / self.inertia
+            )
+            self.angle, self.spin = self.angle + 0.5 * step * (self.spin + spin), 0.0 if spin * self.spin < 0 else spin
+
+    def _resisting(self, load: Any, is_static: bool) -> Any:
+        return (self.static_friction if is_static else self.friction) * self.radius * load + self.preload
+
+    def __repr__(self) -> str:
+        return f"<Hinge at {self.angle:.3f} rad, friction {self.friction:.3g}>"

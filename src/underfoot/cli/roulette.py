@@ -1,0 +1,46 @@
+"""`underfoot roulette`."""
+
+import secrets
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from underfoot.cli import common
+from underfoot.cli.common import AsJson, Folder
+from underfoot.roulette.table import Roulette
+
+
+def roulette(
+    spins: Annotated[int, typer.Option("--spins", "-n", help="How many.")] = 1,
+    seed: Annotated[int | None, typer.Option(help="Of the launches. [default: a new one, which is printed]")] = None,
+    zeros: Annotated[int, typer.Option(help="1 or 2.")] = 1,
+    tilt: Annotated[str, typer.Option(help="Such as 0.2deg.")] = "0deg",
+    out: Folder = Path("out"),
+    as_json: AsJson = False,
+) -> None:
+    """Spin a roulette wheel, and draw roulette.png: one spin's path and, for many, where they ended.
+
+    Example: underfoot roulette --spins 2000 --tilt 0.2deg
+    """
+    from scipy.stats import chisquare
+
+    from underfoot.pictures.roulette import draw_spins
+
+    table, seed = Roulette(zeros, tilt), secrets.randbelow(10**6) if seed is None else seed  # type: ignore[arg-type]
+    (picture,) = common.outputs(out, "roulette.png")
+    with common.progress("spinning") as show:
+        found = table._spin(spins, seed, None, None, None, show)
+    draw_spins(picture, table, found)
+    counts = {label: np.count_nonzero(found.pockets == label) for label in (*table.labels, "out", "stuck")}
+    fairness = chisquare([counts[label] for label in table.labels]).pvalue if spins >= 5 * len(table.labels) else None
+    lines = [
+        f"Seed {seed}: {found.pockets[0]}, after {found.time[0]:.1f} s.",
+        f"The ball left the track at {found.leave_speed[0]:.2f} m/s.",
+        *[f"{spins:,} spins; {counts['out']} left the wheel and {counts['stuck']} stuck."] * (spins > 1),
+        *([] if fairness is None else [f"Chi-squared against even pockets: p = {fairness:.2g}."]),
+        f"Wrote {picture}",
+    ]
+    figures = {"seed": seed, "pocket": found.pockets[0], "counts": counts, "p_value": fairness, "picture": picture}
+    common.report(as_json, figures | {"leave_speed": found.leave_speed.mean()}, "\n".join(lines))

@@ -1,0 +1,73 @@
+"""Vectors of three floats, as tuples."""
+
+import math
+from typing import TypeAlias
+
+from underfoot.core.constants import TINY
+from underfoot.core.jit import law
+
+Vector: TypeAlias = tuple[float, float, float]
+Frame: TypeAlias = tuple[Vector, Vector, Vector]  # three unit axes
+ZERO = (0.0, 0.0, 0.0)
+
+
+@law
+def plus(a: Vector, b: Vector, times: float) -> Vector:
+    """a + b * times."""
+    return a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times
+
+
+@law
+def minus(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@law
+def scaled(a: Vector, times: float) -> Vector:
+    return a[0] * times, a[1] * times, a[2] * times
+
+
+@law
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@law
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@law
+def length(a: Vector) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@law
+def unit(a: Vector) -> Vector:
+    return scaled(a, 1.0 / (length(a) + TINY))
+
+
+@law
+def into(frame: Frame, a: Vector) -> Vector:
+    return dot(frame[0], a), dot(frame[1], a), dot(frame[2], a)
+
+
+@law
+def out_of(frame: Frame, a: Vector) -> Vector:
+    return plus(plus(scaled(frame[0], a[0]), frame[1], a[1]), frame[2], a[2])
+
+
+@law
+def turned(a: Vector, turn: Vector) -> Vector:
+    """Rodrigues's rotation about `turn`, by its length."""
+    angle, axis = length(turn), unit(turn)
+    side = cross(axis, a)
+    return plus(plus(a, side, math.sin(angle)), cross(axis, side), 1.0 - math.cos(angle))
+
+
+@law
+def nearest_on(start: Vector, end: Vector, point: Vector) -> tuple[Vector, float]:
+    """The nearest point of a segment, and how far along it that is, from 0 to 1."""
+    run = minus(end, start)
+    share = min(max(dot(minus(point, start), run) / (dot(run, run) + TINY), 0.0), 1.0)
+    return plus(start, run, share), share

@@ -1,0 +1,1 @@
+"""The roulette wheel, moved by the contact laws alone."""
