@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from underfoot.cli import common
+from underfoot.cli import common, maps
 from underfoot.cli.common import AsJson, Folder, MaterialsFile, Pressure, TyreName, VehicleName, stated
 from underfoot.core.errors import InputError
 from underfoot.core.tables import write_table
@@ -40,17 +40,22 @@ def run(
     weather: Annotated[
         str | None, typer.Option(help="Weather before the run: a name such as shower, or a file.")
     ] = None,
+    pixels_per_metre: maps.Scale = None,
+    layers: maps.Layers = None,
+    default: maps.Default = None,
+    mapping: maps.Renames = None,
     materials: MaterialsFile = None,
     as_json: AsJson = False,
 ) -> None:
-    """Drive a scene or a track, and write telemetry.csv and report.png.
+    """Drive a scene, a track or a map, and write telemetry.csv and report.png.
 
     Example: underfoot run Norisring.csv --vehicle sports --road "wet asphalt" --out wet-lap
     """
     from underfoot.pictures.report import draw_report
     from underfoot.studies.run import run as run_scene
 
-    scene = load_scene(source, road=road, verge=verge, width=width, materials=common.own_materials(materials) or None)
+    tiled, known = maps.tiled_options(pixels_per_metre, layers, default, mapping), common.own_materials(materials)
+    scene = load_scene(source, road=road, verge=verge, width=width, materials=known or None, **tiled)
     entrants = [
         (lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)), orders.replace(**stated(pace=pace)))
         for spec, orders in scene.entrants

@@ -1,6 +1,7 @@
 """`load_ground()`: a ground from any file that holds one, or from a bundled map's name."""
 
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from underfoot.catalogue.lookup import Known
@@ -15,6 +16,8 @@ from underfoot.surfaces.text import surface
 
 VERSION = 1
 TRACK_SUFFIXES = (".csv", ".tsv", ".txt")
+TILED_SUFFIXES = (".tmx", ".tmj", ".json")
+TILED_OPTIONS = ("pixels_per_metre", "layers", "default", "mapping")
 _MAPS = Path(__file__).with_name("maps")
 
 
@@ -39,14 +42,31 @@ def load_ground(
     road: SurfaceLike | None = None,
     verge: SurfaceLike | None = None,
     width: float | None = None,
+    pixels_per_metre: float | None = None,
+    layers: str | Sequence[str] | None = None,
+    default: SurfaceLike | None = None,
+    mapping: Mapping[str, SurfaceLike | None] | None = None,
     materials: Known | None = None,
 ) -> Ground:
-    """A ground from a centre line's CSV file, a map's TOML file, or a bundled map's name.
+    """A ground from a centre line's CSV file, a Tiled map, a map's TOML file, or a bundled map's name.
 
     For a centre line, `road` (asphalt) and `verge` (grass) are its surfaces, and `width` (m) takes the
     place of the file's own. `materials` adds names of your own, as from `load_materials`.
+
+    A Tiled map has its origin at the bottom left, and `pixels_per_metre` (20) as its scale. `layers` are
+    the names or patterns of those that are ground (all), `default` is the surface of untagged tiles
+    (asphalt), and `mapping` gives the map's own names a surface, or None to pass over them.
     """
     path = locate("map", source, bundled())
+    tiled = (pixels_per_metre, layers, default, mapping)
+    if path.suffix.casefold() in TILED_SUFFIXES:
+        from underfoot.formats.tiled.reader import read_tiled
+
+        if any(each is not None for each in (road, verge, width)):
+            raise InputError(f"{path}: road, verge and width are for a centre line; a Tiled map states its own.")
+        return read_tiled(path, materials, *tiled)
+    if misplaced := [name for name, each in zip(TILED_OPTIONS, tiled, strict=True) if each is not None]:
+        raise InputError(f"{path}: {misplaced[0]} is for a Tiled map (.tmx, .tmj or .json).")
     if path.suffix.casefold() in TRACK_SUFFIXES:
         ground = Ground(surface("grass" if verge is None else verge, materials))
         stated = None if width is None else checks.number("width", width, 0.01, WIDEST, "length")
@@ -54,7 +74,8 @@ def load_ground(
         return ground
     if path.suffix.casefold() != ".toml":
         files.read_bytes(path)
-        raise InputError(f"{path}: this kind of file is not a ground; give a .csv centre line or a .toml map.")
+        wanted = "give a .csv centre line, a .toml map, or a Tiled map (.tmx, .tmj or .json)"
+        raise InputError(f"{path}: this kind of file is not a ground; {wanted}.")
     if (road, verge, width) != (None, None, None):
         raise InputError(f"{path}: road, verge and width are for a centre line; a map states its own.")
     with toml.document(path, VERSION) as table:

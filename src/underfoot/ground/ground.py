@@ -19,6 +19,7 @@ from underfoot.ground.layout import Layout, Probed, lay_out, probe
 from underfoot.ground.marks import Marks, centres
 from underfoot.ground.plan import Plan, Pose
 from underfoot.ground.polygons import Polygon
+from underfoot.ground.screen import Screen
 from underfoot.surfaces.surface import Surface
 from underfoot.surfaces.text import surface as as_surface
 
@@ -130,6 +131,11 @@ class Ground:
     def centre_line(self) -> Floats | None:
         """The (x, y) points of its road, if it has one."""
         return None if self._plan.track is None else self._plan.track.points.copy()
+
+    @property
+    def screen(self) -> Screen:
+        """Converts to and from its Tiled map's pixels. Other grounds have 20 a metre, from their origin."""
+        return self._plan.screen
 
     @property
     def bounds(self) -> tuple[float, float, float, float] | None:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from underfoot.core.checks import Floats
 from underfoot.ground.polygons import Polygon, Tiling, tile
+from underfoot.ground.screen import Screen
 from underfoot.ground.tracks import Track
 
 
@@ -43,6 +44,7 @@ class Plan:
     vertices: int = 0  # of all the polygons
     start: Pose = Pose(0.0, 0.0, 0.0)  # noqa: RUF009 (a tuple)
     track: Track | None = None
+    screen: Screen = field(default_factory=Screen)
 
     @cached_property
     def tiling(self) -> Tiling:

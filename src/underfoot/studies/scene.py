@@ -124,6 +124,9 @@ def _materials(given: Any, folder: Path) -> Known:
 
 
 def _ground(given: Any, folder: Path, known: Known) -> Ground:
+    if isinstance(given, dict) and any(names.find(key, ["file"]) for key in given):
+        options = spelt(given, ["file", *grounds.TILED_OPTIONS])
+        return grounds.load_ground(folder / files.as_path(options.pop("file")), materials=known, **options)
     if isinstance(given, dict):
         return MapTable(**given).ground(folder, known)
     if not isinstance(given, str):

@@ -1,0 +1,75 @@
+"""Tiled's XML, reshaped as its JSON, so that one reader serves both."""
+
+from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+from underfoot.core.errors import InputError
+
+_LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group", "imagelayer": "imagelayer"}
+_LISTS = {
+    "tileset": "tilesets",
+    "tile": "tiles",
+    "object": "objects",
+    "wangcolor": "colors",
+    "wangcornercolor": "cornercolors",
+    "wangedgecolor": "edgecolors",
+    "wangtile": "wangtiles",
+}
+_WRAPPERS = {"wangsets": "wangsets", "terraintypes": "terrains"}
+
+
+def document(text: str) -> dict[str, Any]:
+    root = _parse(text)
+    fields = _fields(root) | {"type": root.tag}
+    if root.tag == "template" and fields.get("objects") and isinstance(fields["objects"], list):
+        fields["object"] = fields["objects"][0]
+        fields["tileset"] = next(map(_fields, root.findall("tileset")), None)
+    return fields
+
+
+def _parse(text: str) -> Element:
+    def doctype(name: str, system: str | None, public: str | None, has_declarations: bool) -> None:
+        if has_declarations:
+            raise InputError("it declares XML entities or the like, which Tiled never does; take out its DOCTYPE.")
+
+    builder, parser = TreeBuilder(), expat.ParserCreate()
+    parser.buffer_text = True
+    parser.StartDoctypeDeclHandler = doctype
+    parser.StartElementHandler, parser.EndElementHandler = builder.start, builder.end
+    parser.CharacterDataHandler = builder.data
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise InputError(f"line {error.lineno}: broken XML: {expat.ErrorString(error.code)}.") from None
+    return builder.close()
+
+
+def _fields(element: Element) -> dict[str, Any]:
+    fields: dict[str, Any] = dict(element.attrib)
+    lists: dict[str, list[Any]] = {}
+    for child in element:
+        if child.tag in _LAYERS:
+            lists.setdefault("layers", []).append(_fields(child) | {"type": _LAYERS[child.tag]})
+        elif child.tag in _LISTS:
+            lists.setdefault(_LISTS[child.tag], []).append(_fields(child))
+        elif child.tag in _WRAPPERS:
+            lists[_WRAPPERS[child.tag]] = [_fields(each) for each in child]
+        elif child.tag == "properties":
+            lists["properties"] = [{"name": each.get("name"), "value": each.get("value", each.text)} for each in child]
+        elif child.tag == "data":
+            fields |= child.attrib | _cells(child, "encoding" in child.attrib)
+        elif child.tag in ("polygon", "polyline"):
+            pairs = (pair.partition(",") for pair in child.get("points", "").split())
+            lists[child.tag] = [{"x": x, "y": y} for x, _, y in pairs]
+        elif child.tag in ("ellipse", "capsule", "point", "text"):
+            fields[child.tag] = True
+    for key in fields.keys() & {"wangid", "terrain"}:
+        fields[key] = fields[key].split(",")
+    return fields | lists
+
+
+def _cells(data: Element, is_encoded: bool) -> dict[str, Any]:
+    if data.tag == "data" and (chunks := data.findall("chunk")):
+        return {"chunks": [chunk.attrib | _cells(chunk, is_encoded) for chunk in chunks]}
+    return {"data": (data.text or "") if is_encoded else ",".join(tile.get("gid", "0") for tile in data)}

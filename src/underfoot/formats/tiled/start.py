@@ -1,0 +1,42 @@
+"""Where cars begin on a map that has no start object."""
+
+import math
+
+import numpy as np
+
+from underfoot.ground.ground import Ground
+from underfoot.ground.plan import Pose
+
+SAMPLES = 128  # along each side of the map
+ROADS = ("asphalt", "concrete", "cobble", "brick", "gravel", "dirt")  # best first
+
+
+def on_road(ground: Ground) -> tuple[float, float]:
+    """The middle if it is well on a road, else the nearest such place, else the middle after all."""
+    from scipy.ndimage import distance_transform_edt
+
+    left, bottom, right, top = ground.bounds or (0.0, 0.0, 0.0, 0.0)
+    middle = (left + right) / 2, (bottom + top) / 2
+    shares = np.arange(1, SAMPLES) / SAMPLES
+    x, y = np.meshgrid(left + shares * (right - left), bottom + shares * (top - bottom))
+    found = ground.surface_at(x, y)
+    for word in ROADS:
+        wanted = {each for each in ground.surfaces if word in str(each.base)}
+        is_road = np.array([each in wanted for each in found.flat]).reshape(found.shape)
+        if is_road.any():
+            steps = ((top - bottom) / SAMPLES, (right - left) / SAMPLES)
+            room = distance_transform_edt(np.pad(is_road, 1), steps)[1:-1, 1:-1]
+            distance = np.where(room >= min(room.max(), 4.0), np.hypot(x - middle[0], y - middle[1]), np.inf)
+            return float(x.flat[distance.argmin()]), float(y.flat[distance.argmin()])
+    return middle
+
+
+def facing_room(ground: Ground, x: float, y: float) -> Pose:
+    """A pose along the axis on which its surface goes on furthest within the map."""
+    left, bottom, right, top = ground.bounds or (x, y, x, y)
+    headings = np.array([0, 0.5, 1, -0.5]) * math.pi
+    steps = np.linspace(0, max(right - left, top - bottom), 8 * SAMPLES)
+    xs, ys = x + np.outer(np.cos(headings), steps), y + np.outer(np.sin(headings), steps)
+    is_same = (ground.surface_at(xs, ys) == ground.surface_at(x, y)) & (left <= xs) & (xs <= right)
+    runs = np.logical_and.accumulate(is_same & (bottom <= ys) & (ys <= top), axis=1).sum(1)
+    return Pose(x, y, float(headings[runs.argmax()]))
