@@ -1,0 +1,1 @@
+"""Underfoot inside other engines."""
