@@ -13,6 +13,7 @@ from underfoot.catalogue.material import Material
 from underfoot.core.errors import InputError
 from underfoot.formats.grounds import load_ground
 from underfoot.formats.mesh_file import load_mesh
+from underfoot.formats.snapshots.files import load, save
 from underfoot.formats.weather.load import load_weather
 from underfoot.ground.ground import Ground
 from underfoot.roulette.table import Roulette
@@ -57,12 +58,14 @@ __all__ = [
     "bounce",
     "climbing_force",
     "contact",
+    "load",
     "load_ground",
     "load_materials",
     "load_mesh",
     "load_weather",
     "material",
     "materials",
+    "save",
     "surface",
     "tyre",
     "vehicle",

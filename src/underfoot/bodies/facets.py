@@ -89,7 +89,7 @@ def welded(points: Floats, triangles: Ints, surfaces: Ints, tolerance: float) ->
     vanished = np.count_nonzero(np.bincount(sources)) - np.count_nonzero(np.bincount(sources[kept]))
     turned = np.count_nonzero(np.bincount(sources[flipped & kept]))
     counts = used - len(points), joined.split, turned, joined.degenerate + vanished, joined.duplicate, real_edges
-    return Faceted(vertices, triangles, facets, WeldReport(*map(int, counts)))
+    return Faceted(vertices, triangles, facets, WeldReport(*np.array(counts).tolist()))
 
 
 def _words(facets: Records) -> Floats:

@@ -46,7 +46,9 @@ def join(points: Floats, triangles: Ints, tolerance: float) -> Joined:
         if not len(edges):
             break
         split += len(edges)
-        triangles, sources = _split(triangles, sources, halves[edges], vertices)
+        triangles, sources = _split(  # type: ignore[assignment]
+            triangles, sources, halves[edges], vertices
+        )
     survivors = int(np.count_nonzero(np.bincount(sources)))
     return Joined(triangles, sources, around, split, given - survivors - duplicate, duplicate)
 

@@ -17,6 +17,7 @@ def roulette(
     seed: Annotated[int | None, typer.Option(help="Of the launches. [default: a new one, which is printed]")] = None,
     zeros: Annotated[int, typer.Option(help="1 or 2.")] = 1,
     tilt: Annotated[str, typer.Option(help="Such as 0.2deg.")] = "0deg",
+    watch: Annotated[bool, typer.Option("--watch", help="Show the first spin in a window.")] = False,
     out: Folder = Path("out"),
     as_json: AsJson = False,
 ) -> None:
@@ -32,6 +33,13 @@ def roulette(
     (picture,) = common.outputs(out, "roulette.png")
     with common.progress("spinning") as show:
         found = table._spin(spins, seed, None, None, None, show)
+    if watch:
+        from underfoot.cli.drive import need_pygame
+
+        need_pygame()
+        from underfoot.play.casino import watch as show_spin
+
+        show_spin(table, found)
     draw_spins(picture, table, found)
     counts = {label: np.count_nonzero(found.pockets == label) for label in (*table.labels, "out", "stuck")}
     fairness = chisquare([counts[label] for label in table.labels]).pvalue if spins >= 5 * len(table.labels) else None

@@ -104,12 +104,12 @@ def read_stl(path: Path) -> Soup:
             lower = data.lower()
             try:
                 rows = re.finditer(rb"^[ \t]*vertex\s+(\S+)\s+(\S+)\s+(\S+)", lower, re.MULTILINE)
-                vertices = np.fromiter((float(each) for row in rows for each in row.groups()), float).reshape(-1, 3, 3)
+                facets = np.fromiter((float(each) for row in rows for each in row.groups()), float).reshape(-1, 3, 3)
             except ValueError:
                 raise InputError("a facet is broken; give each three vertices of three numbers.") from None
-            if b"endsolid" not in lower or len(vertices) != lower.count(b"endfacet"):
+            if b"endsolid" not in lower or len(facets) != lower.count(b"endfacet"):
                 raise InputError("this is not a whole STL file.")
-            vertices = vertices.reshape(-1, 3)
+            vertices = facets.reshape(-1, 3)
     return Soup(vertices, np.arange(len(vertices)).reshape(-1, 3), np.zeros(len(vertices) // 3, np.int64), [""])
 
 

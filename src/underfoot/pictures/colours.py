@@ -28,7 +28,7 @@ def colour_of(surface: Surface) -> Floats:
     for material, depth in surface.layers:
         hidden = max(depth / (depth + HALF_HIDDEN[material.kind]), THINNEST_SHOWS)
         opaque = (
-            0.55 + 0.45 * depth / (depth + 0.3) if material.kind == "liquid" else 0.88 + 0.12 * depth / (depth + 0.1)
+            0.55 + 0.45 * depth / (depth + 0.3) if material.kind == "liquid" else 0.76 + 0.24 * depth / (depth + 0.25)
         )
         colour = colour + hidden * opaque * (_rgb(material) - colour)
     return colour

@@ -86,7 +86,7 @@ def _base(text: str, known: lookup.Known) -> Surface:
     word, rest = names.split_prefix(text, words)
     if word and (under := _named(rest, known)):
         covered = Surface(under, [_layer(words[word], {})] if words[word] else [])
-        return _labelled(covered, "" if known else f"{word} {under}")
+        return labelled(covered, "" if known else f"{word} {under}")
     if _LAYER.fullmatch(text):
         raise InputError(f"{shown(text)} is a layer; put a base before it, as in 'asphalt + {text}'.")
     prefixed = [f"{word} {each}" for each in entries.materials() if word]
@@ -97,10 +97,10 @@ def _named(text: str, known: lookup.Known) -> Surface | None:
     if material := lookup.find(text, known):
         return Surface(material)
     name = names.find(text, _conditions()["names"])
-    return _labelled(Surface(_conditions()["names"][name]), name) if name else None
+    return labelled(Surface(_conditions()["names"][name]), name) if name else None
 
 
-def _labelled(fresh: Surface, label: str) -> Surface:
+def labelled(fresh: Surface, label: str) -> Surface:
     fresh.__dict__["label"] = label
     return fresh
 

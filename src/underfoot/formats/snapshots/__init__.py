@@ -1,0 +1,1 @@
+"""Snapshot files: cars, fleets, bodies and grounds, kept to the bit."""

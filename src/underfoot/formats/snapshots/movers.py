@@ -1,0 +1,81 @@
+"""Cars, fleets and bodies in a snapshot. Cars are kept in their own order, whatever the layout in memory."""
+
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from underfoot.bodies import advance
+from underfoot.bodies.body import Body
+from underfoot.bodies.mesh import Mesh
+from underfoot.catalogue.material import Material
+from underfoot.core import checks, limits
+from underfoot.core.threads import cores
+from underfoot.formats.snapshots.parts import Surfaces, figures, indices
+from underfoot.ground.ground import Ground
+from underfoot.surfaces.medium import Medium
+from underfoot.surfaces.shapes import Ball, Box
+from underfoot.tyres.tyre import Tyre
+from underfoot.vehicles import state
+from underfoot.vehicles.batch import Batch
+from underfoot.vehicles.car import Car
+from underfoot.vehicles.fleet import Fleet
+from underfoot.vehicles.roster import Roster
+from underfoot.vehicles.vehicle import MOST_GEARS, Vehicle
+
+_TYRES = ("tyre", "rear_tyre")
+
+
+def write_cars(cars: Car | Fleet) -> dict[str, Any]:
+    batch = cars._batch
+    specs = [dict(spec) for spec in batch.specs.items]
+    for spec in specs:
+        spec |= {name: dict(spec[name]) | {"stated": sorted(spec[name].stated)} for name in _TYRES if spec[name]}
+    bodies, wheels = batch.state()
+    places = {"vehicle_of": batch.specs.which, "ground_of": batch.grounds.which}
+    return {
+        "vehicles": specs,
+        "marks": batch.marks,
+        "threads": batch.most_threads,
+        "cars": bodies,
+        "wheels": wheels,
+    } | places
+
+
+def read_cars(kind: type[Car] | type[Fleet], table: dict[str, Any], grounds: list[Ground]) -> Car | Fleet:
+    specs = tuple(
+        Vehicle(**spec | {name: Tyre(**spec[name]) for name in _TYRES if spec[name]}) for spec in table["vehicles"]
+    )
+    count = checks.whole("the count of cars", len(table["vehicle_of"]), 1, 1 if kind is Car else limits.CARS)
+    rosters = [
+        Roster(items, indices(name, table[name], len(items)).reshape(count).astype(np.int32))
+        for name, items in (("vehicle_of", specs), ("ground_of", tuple(grounds)))
+    ]
+    bodies = {name: figures(name, table["cars"][name], (count,)) for name in state.Body.__annotations__}
+    shape = count, specs[0].wheels
+    wheels = {
+        name: figures(name, table["wheels"][name], shape) for name in state.Wheel.__annotations__ if name != "row"
+    }
+    indices("a gear", table["cars"]["gear"], MOST_GEARS + 1)
+    checks.array("a wheel's load", [wheels["load"], wheels["pressed"]], 0)
+    threads = min(checks.whole("threads", table["threads"], 1, 4096), cores())
+    cars = kind.__new__(kind)
+    cars._adopt(Batch(rosters[0], rosters[1], bool(table["marks"]), threads))  # type: ignore[arg-type]
+    cars._batch.write(np.arange(count), bodies, wheels)
+    return cars
+
+
+def write_body(body: Body, surfaces: Surfaces) -> dict[str, Any]:
+    rows = body._state
+    motion = {"centre": rows[advance.POSITION], "velocity": body.velocity, "spin": body.spin, "rotation": body.rotation}
+    made = {"shape": asdict(body.shape), "material": surfaces.material(body.material), "medium": asdict(body.medium)}
+    return made | motion | {"mass": body.mass, "sunk": rows[advance.SUNK]}
+
+
+def read_body(table: dict[str, Any], materials: list[Material], floor: Mesh | Ground) -> Body:
+    shape = Ball(**table["shape"]) if "radius" in table["shape"] else Box(**table["shape"])
+    placed = {"position": table["centre"], "rotation": table["rotation"], "medium": Medium(**table["medium"])}
+    body = Body(shape, materials[table["material"]], floor, table["mass"], **placed)
+    for row, name in ((advance.VELOCITY, "velocity"), (advance.SPIN, "spin"), (advance.SUNK, "sunk")):
+        body._state[row] = checks.vector(name, table[name], 3, limits.DISTANCE)
+    return body

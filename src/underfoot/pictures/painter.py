@@ -1,0 +1,50 @@
+"""The ground from above as pixels, with grain and relief, for the game and for rendered frames."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from underfoot.core.checks import Floats
+from underfoot.ground.ground import Ground
+from underfoot.ground.layout import probe
+from underfoot.pictures.colours import colour_of
+from underfoot.surfaces.surface import Surface
+
+NOISE = 512  # pixels after which the grain repeats
+EDGE_LIGHT = 0.16
+
+
+@cache
+def _noises() -> NDArray[np.float32]:
+    """Fine grain, and broad blotches, both seamless."""
+    white = np.fft.rfft2(np.random.default_rng(0).normal(size=(NOISE, NOISE)))
+    frequency = np.hypot(np.fft.fftfreq(NOISE)[:, None], np.fft.rfftfreq(NOISE))
+    noises = [np.fft.irfft2(white * np.exp(-((frequency / scale) ** 2))) for scale in (0.35, 0.018)]
+    return np.array([each / each.std() for each in noises], np.float32)
+
+
+def _grain(surface: Surface) -> tuple[float, float]:
+    """How much of each noise shows."""
+    top = surface.top
+    if top.kind == "liquid" and surface.layers and surface.layers[-1].depth < 0.005:
+        return 0.035, 0.06
+    coarse = min(top.texture_depth / 0.008, 1) ** 0.5
+    return (0.005, 0.035) if top.kind == "liquid" else (0.012, 0.012) if top.thaw else (0.025 + 0.075 * coarse, 0.025)
+
+
+def paint(ground: Ground, left: int, top: int, size: tuple[int, int], scale: float) -> NDArray[np.uint8]:
+    """Rows of RGB pixels. Pixel (0, 0) is at the origin, y runs down, and `scale` is in pixels a metre."""
+    columns, rows, layout = left + np.arange(size[0] + 1), top + np.arange(size[1] + 1), ground._layout
+    found = probe(layout.site, 0, (columns[None] + 0.5) / scale, -(rows[:, None] + 0.5) / scale, with_pits=False)
+    under, heights = found.surface[:-1, :-1], found.height
+    looks: Floats = np.zeros((len(layout.surfaces), 5))
+    for index in np.flatnonzero(np.bincount(under.ravel())):
+        looks[index] = *colour_of(layout.surfaces[index]), *_grain(layout.surfaces[index])
+    look, (fine, broad) = looks.astype(np.float32)[under], _noises()[:, rows[:-1] % NOISE][:, :, columns[:-1] % NOISE]
+    facing = (heights[:-1, 1:] + heights[1:, :-1] - 2 * heights[:-1, :-1]) * scale  # the sun is in the north-west
+    light = 1 + np.clip(0.9 * facing, -0.22, 0.22) - np.minimum(6 * found.rut[:-1, :-1], 0.2)
+    light += EDGE_LIGHT * ((under != found.surface[1:, :-1]) | (under != found.surface[:-1, 1:]))
+    light = light.astype(np.float32) + look[..., 3] * fine + look[..., 4] * broad
+    pixels: NDArray[np.uint8] = (look[..., :3] * (255 * light)[..., None]).clip(0, 255).astype(np.uint8)
+    return pixels

@@ -1,0 +1,1 @@
+"""The games that one can drive or watch."""

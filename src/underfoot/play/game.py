@@ -1,0 +1,175 @@
+"""The driving game: its state, its keys and its loop."""
+
+import math
+
+import pygame
+
+from underfoot.core.errors import InputError
+from underfoot.laws.curves import clamp
+from underfoot.play import panel, sprites
+from underfoot.play.course import Course
+from underfoot.play.hands import Hands
+from underfoot.play.scenery import Camera, Scenery
+from underfoot.play.trails import Trails
+from underfoot.play.window import is_quit, window, write
+from underfoot.studies.scene import Scene
+from underfoot.tyres.lookup import tyre_types
+from underfoot.vehicles import lookup
+from underfoot.vehicles.car import Car
+from underfoot.vehicles.driver import Driver
+from underfoot.vehicles.vehicle import Vehicle
+from underfoot.weather.weather import Weather
+
+SIZE, FRAME = (1280, 720), 1 / 60
+SCALE = 17.0  # pixels a metre, for a full-size car
+LOOK_AHEAD, CAMERA_LAG = 0.6, 0.25  # s
+WEATHERS = ("fair", "shower", "snowfall", "freezing rain", "spring thaw")
+PRESSURE_STEP = 1.15
+
+
+class Game:
+    _next_line: float  # the progress at which this lap ends
+
+    def __init__(self, screen: pygame.Surface, scene: Scene) -> None:
+        self._screen, self._ground, self._time = screen, scene.ground, 0.0
+        self._fair, self._forecast = scene.ground.__getstate__(), scene.forecast
+        scene.forecast.prepare(scene.ground)
+        spec, orders = scene.entrants[0]
+        unit = 1.0 if spec.wheelbase > 1 else spec.wheelbase / 2.6
+        others = [lookup.vehicle(name) for name in lookup.presets()]
+        self._garage = [
+            spec,
+            *(each for each in others if each.name != spec.name and (each.wheelbase > 1) == (unit == 1)),
+        ]
+        self.course, self._hands, self._trails = Course(scene.ground, unit), Hands(), Trails()
+        self._camera, self._scenery = Camera(screen.size, SCALE / unit), Scenery(scene.ground, SCALE / unit)
+        self.weather, self.is_automatic, self.laps = (
+            "scene's weather" if scene.forecast.before else WEATHERS[0],
+            False,
+            list[float](),
+        )
+        self._controls, self._lap_start = {"brake": 0.0}, 0.0
+        self._enter(spec, x=orders.x, y=orders.y, heading=orders.heading, speed=orders.speed)
+        self._camera.x, self._camera.y = self.car.x, self.car.y
+        track = scene.ground._plan.track
+        self._line = track.joined(track.points[:: len(track.points) // 300 + 1]) if track else None
+
+    def press(self, key: int) -> None:
+        car, spec = self.car, self.car.spec
+        if key == pygame.K_1:
+            self._change_weather(
+                WEATHERS[(WEATHERS.index(self.weather) + 1) % len(WEATHERS)]
+                if self.weather in WEATHERS
+                else WEATHERS[0]
+            )
+        elif key == pygame.K_2:
+            self._garage.append(self._garage.pop(0))
+            self.course.view.space.remove(self._body, self._body.shape)
+            self._enter(self._garage[0], x=car.x, y=car.y, heading=car.heading, speed=car.speed)
+        elif key == pygame.K_3:
+            types = tyre_types()
+            self._body.spec = spec.replace(
+                tyre=types[(types.index(spec.tyre.name) + 1) % len(types) if spec.tyre.name in types else 0]
+            )
+        elif key in (pygame.K_4, pygame.K_5):
+            self._body.spec = spec.replace(
+                pressure=clamp(spec.tyre.pressure * PRESSURE_STEP ** (1 if key == pygame.K_5 else -1), 1e4, 1e6)
+            )
+        elif key == pygame.K_p:
+            self.is_automatic = not self.is_automatic and self._driver is not None
+        elif key == pygame.K_r:
+            self._recover()
+
+    def advance(self) -> None:
+        car, camera, asked = self.car, self._camera, self._hands.asked()
+        self.is_automatic &= not any(asked)
+        self._controls = (
+            self._driver.controls() if self._driver and self.is_automatic else self._hands.controls(car, FRAME, *asked)
+        )
+        self._body.drive(**self._controls)
+        self.course.view.step(FRAME)
+        self._forecast.advance(self._ground, self._time, self._time + FRAME)
+        self._time += FRAME
+        self._trails.update(car, self._scenery, FRAME)
+        if self._driver and self._driver.progress >= self._next_line:
+            self.laps.append(self._time - self._lap_start)
+            self._lap_start, self._next_line = self._time, self._next_line + self._driver.length
+        reach = clamp(
+            LOOK_AHEAD * car.speed, -0.33 * camera.size[1] / camera.scale, 0.42 * camera.size[1] / camera.scale
+        )
+        wanted = car.x + 1.3 * reach * math.cos(car.heading), car.y + reach * math.sin(car.heading)
+        camera.x += (wanted[0] - camera.x) * FRAME / CAMERA_LAG
+        camera.y += (wanted[1] - camera.y) * FRAME / CAMERA_LAG
+
+    def draw(self) -> None:
+        screen, camera, car = self._screen, self._camera, self.car
+        self._scenery.draw(screen, camera)
+        self.course.draw(screen, camera)
+        self._trails.draw(screen, camera)
+        sprites.draw_car(screen, camera, car, self._controls["brake"] > 0.1)
+        panel.draw_wheels(screen, car)
+        panel.draw_dials(screen, car, self.weather, self.is_automatic)
+        if self._line is not None:
+            times = {"lap": self._time - self._lap_start, "last": self.laps[-1] if self.laps else None}
+            panel.draw_laps(screen, times | {"best": min(self.laps, default=None)}, self._line, car)
+
+    def frame(self) -> bool:
+        """Take the input, advance and draw. Say whether to go on."""
+        for event in pygame.event.get():
+            if is_quit(event):
+                return False
+            self._hands.notice(event)
+            if event.type == pygame.KEYDOWN:
+                self.press(event.key)
+        self.advance()
+        self.draw()
+        return True
+
+    def _enter(self, spec: Vehicle, **placed: float | None) -> None:
+        self.car = Car(spec, self._ground, **placed)  # type: ignore[arg-type]
+        self._body = self.course.view.add_car(self.car)
+        self._driver = None if self._ground.centre_line is None else Driver(self.car)
+        self._next_line = self._driver.length if self._driver else 0.0
+        self._trails.lift()
+
+    def _change_weather(self, name: str) -> None:
+        """Each is laid on the ground as it first was."""
+        _notice(self._screen, f"{name}...")
+        self._ground._restore(self._fair)
+        try:
+            if name != WEATHERS[0]:
+                (Weather.named("snowfall") + Weather.named(name) if "thaw" in name else Weather.named(name)).act_on(
+                    self._ground
+                )
+        except InputError:  # a ground with too many layers stays as it is
+            name = WEATHERS[0]
+        self.weather, self._scenery = name, Scenery(self._ground, self._camera.scale)
+
+    def _recover(self) -> None:
+        """Back to the nearest point of the road, or to the start."""
+        pose, track = tuple(self._ground.start), self._ground._plan.track
+        if track:
+            nearest = int(((track.points - (self.car.x, self.car.y)) ** 2).sum(1).argmin())
+            pose = (*track.points[nearest], track.headings[nearest])
+        self._body.reset(x=pose[0], y=pose[1], heading=pose[2])
+        self._trails.lift()
+
+
+def _notice(screen: pygame.Surface, text: str) -> None:
+    write(screen, text, 40, center=(screen.width / 2, screen.height / 3))
+    pygame.display.flip()
+    pygame.event.pump()
+
+
+def play(scene: Scene) -> list[float]:
+    """Run the game until its window is closed, and give the lap times."""
+    with window(f"underfoot: {scene.timing.name}", SIZE) as screen:
+        _notice(screen, "Getting ready. The first time, this takes half a minute.")
+        game, clock = Game(screen, scene), pygame.Clock()
+        while game.frame():
+            pygame.display.flip()
+            for _ in range(
+                min(round(clock.tick(round(1 / FRAME)) / 1000 / FRAME) - 1, 2)
+            ):  # a slow machine drops frames
+                game.advance()
+        return game.laps

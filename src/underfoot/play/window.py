@@ -1,0 +1,67 @@
+"""The window, and text in it."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+
+import pygame
+
+from underfoot.core.errors import InputError
+
+Colour = tuple[int, int, int]
+INK, FAINT, GOLD = (240, 242, 245), (160, 168, 180), (255, 205, 84)
+
+
+@contextmanager
+def window(title: str, size: tuple[int, int]) -> Iterator[pygame.Surface]:
+    """SDL falls back on drivers that show nothing. Those count only if they were asked for."""
+    try:
+        if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"))):
+            raise pygame.error
+        pygame.display.init()
+        if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
+            raise pygame.error
+        screen = pygame.display.set_mode(size)
+    except pygame.error:
+        raise InputError("there is no display to open a window on; `underfoot run` works without one.") from None
+    pygame.font.init()
+    pygame.display.set_caption(title)
+    try:
+        yield screen
+    finally:
+        _font.cache_clear()
+        lettering.cache_clear()
+        pygame.quit()
+
+
+@cache
+def _font(size: int) -> pygame.font.Font:
+    return pygame.font.Font(None, size)
+
+
+@lru_cache(maxsize=512)
+def lettering(text: str, size: int, colour: Colour = INK) -> pygame.Surface:
+    return _font(size).render("".join(filter(str.isprintable, text)), True, colour)
+
+
+def write(screen: pygame.Surface, text: str, size: int, colour: Colour = INK, **anchor: tuple[float, float]) -> None:
+    image = lettering(text, size, colour)
+    screen.blit(image, image.get_rect(**anchor))
+
+
+@cache
+def _glass(size: tuple[int, int]) -> pygame.Surface:
+    glass = pygame.Surface(size, pygame.SRCALPHA)
+    pygame.draw.rect(glass, (16, 19, 26, 205), glass.get_rect(), border_radius=10)
+    return glass
+
+
+def card(screen: pygame.Surface, box: pygame.Rect) -> pygame.Rect:
+    screen.blit(_glass(box.size), box)
+    return box
+
+
+def is_quit(event: pygame.Event) -> bool:
+    return event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE)

@@ -1,0 +1,126 @@
+"""The games' loops, on a screen that shows nothing."""
+
+import math
+import os
+import runpy
+import subprocess
+import sys
+from collections import defaultdict
+
+import pygame
+import pytest
+from helpers import ROOT
+
+import underfoot as uf
+from underfoot.play import casino
+from underfoot.play.game import SIZE, Game
+from underfoot.play.window import window
+from underfoot.studies.scene import load_scene
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """The keys that are down. Frames do not wait."""
+    keys = defaultdict(bool)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(pygame.key, "get_pressed", lambda: keys)
+    return keys
+
+
+@pytest.fixture
+def game(held):
+    with window("test", SIZE) as screen:
+        yield Game(screen, load_scene("rally"))
+
+
+def go(game, seconds):
+    for _ in range(round(60 * seconds)):
+        game.advance()
+    assert game.frame()
+
+
+def tap(game, key):
+    pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=key))
+    return game.frame()
+
+
+def test_one_key_brakes_and_then_reverses(game, held):
+    held[pygame.K_UP] = True
+    go(game, 2)
+    assert game.car.speed > 8
+    held[pygame.K_UP], held[pygame.K_DOWN] = False, True
+    go(game, 3.5)
+    assert game.car.speed < -2
+
+
+@pytest.mark.parametrize("swaps", range(5))
+def test_holding_a_key_at_speed_turns_every_vehicle_without_spinning_it(held, swaps):
+    scene = load_scene("rally")
+    scene.ground.paint([(-999, -999), (999, -999), (0, 999)], "asphalt")
+    with window("test", SIZE) as screen:
+        game = Game(screen, scene)
+        for _ in range(swaps):
+            tap(game, pygame.K_2)
+        held[pygame.K_UP] = True
+        go(game, 3.5)
+        held[pygame.K_LEFT], start, slides = True, game.car.heading, []
+        for _ in range(90):
+            game.advance()
+            slides.append(abs(math.atan2(game.car.side_speed, game.car.speed)))
+        assert game.car.heading > start + 0.3
+        assert max(slides) < 0.35
+
+
+def test_keys_change_weather_tyres_and_pressure_as_one_drives(game):
+    fair = game.car.wheels.surface[0]
+    for key in (pygame.K_1, pygame.K_3, pygame.K_4):
+        tap(game, key)
+    assert (game.car.wheels.surface[0].top.name, game.car.spec.tyre.name) == ("water", "winter")
+    assert game.car.spec.tyre.pressure < 1.9e5
+    for _ in range(4):
+        tap(game, pygame.K_1)
+    assert game.car.wheels.surface[0] == fair
+    assert not tap(game, pygame.K_ESCAPE)
+
+
+def test_the_autopilot_gets_a_lap_time_and_a_crate_can_be_hit(game, held):
+    tap(game, pygame.K_p)
+    go(game, 120)
+    assert 90 < game.laps[0] < 120
+    crate = game.course.crates[0]
+    before = crate.position
+    game._body.reset(x=before.x - 8, y=before.y, heading=0, speed=10)
+    held[pygame.K_UP] = True
+    go(game, 2)
+    assert crate.position.get_distance(before) > 2
+
+
+def test_the_command_ends_when_its_window_is_closed(command, held, monkeypatch):
+    events = iter([[], [], [pygame.event.Event(pygame.QUIT)]])
+    monkeypatch.setattr(pygame.event, "get", lambda: next(events))
+    assert command("drive", "beach", "--json").json == {"lap_times": []}
+
+
+def test_a_watched_spin_runs_to_its_end(held, monkeypatch):
+    shown = []
+    monkeypatch.setattr(pygame, "Clock", lambda: type("Quick", (), {"tick": lambda *_: 500})())
+    monkeypatch.setattr(casino, "write", lambda screen, text, *_, **__: shown.append(text))
+    wheel = uf.Roulette()
+    casino.watch(wheel, wheel.spin(1, seed=5))
+    assert set(shown) == {wheel.spin(1, seed=5).pockets[0]}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_with_no_display_it_says_so_in_one_line():
+    bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and not key.startswith("SDL")}
+    done = subprocess.run(
+        [sys.executable, "-m", "underfoot", "drive"], capture_output=True, text=True, env=bare, check=False
+    )
+    assert (done.returncode, done.stdout, done.stderr.count("\n"), "no display" in done.stderr) == (2, "", 1, True)
+
+
+def test_the_racer_is_short_and_drives(held):
+    path, held[pygame.K_UP] = ROOT / "examples" / "racer.py", True
+    assert len(path.read_text().splitlines()) < 60
+    assert runpy.run_path(path)["main"](frames=45).speed > 2
+    pygame.quit()
