@@ -42,7 +42,7 @@ class Batch:
         if self._is_stale:
             for ground in self.grounds.items:
                 ground._watchers.add(self)
-            self.linked = linked = linking.link(self.specs, self.grounds, self.seating.slots)
+            self.linked = linked = self._links()
             self._jobs = linking.jobs_for(self.seating, np.arange(self.count))
             self._arrays = (
                 *(self.bodies, self.wheels, self.seating.chassis, self.seating.corners, linked.links),
@@ -52,6 +52,9 @@ class Batch:
             self._step_all = partial(self._step, self._jobs, *self._scratch[0], *self._arrays)
             self._is_stale = False
         return self.linked
+
+    def _links(self) -> linking.Links:
+        return linking.link(self.specs, self.grounds, self.seating.slots)
 
     def refit(self, specs: Roster[Vehicle], grounds: Roster[Ground]) -> None:
         """Give the cars other specs and grounds, and keep their state."""

@@ -1,0 +1,5 @@
+"""A fleet on a road, as Gymnasium environments."""
+
+from underfoot.core.extras import need
+
+need("gymnasium", "rl")

@@ -1,0 +1,29 @@
+"""A loop of mixed surfaces, made from a seed."""
+
+import math
+
+import numpy as np
+
+from underfoot.ground import tracks
+from underfoot.ground.ground import Ground
+from underfoot.surfaces.text import surface
+
+RADIUS, HALF_WIDTH = 32.0, 1.7  # wheelbases
+POINTS = 240
+LOBES = np.arange(2, 6)[:, None]
+STRETCHES = ("gravel", "wet asphalt", "packed snow", "loam")
+
+
+def circuit(seed: int, wheelbase: float) -> Ground:
+    """An asphalt loop with four stretches of other surfaces. Its radius is single-valued, so it never crosses."""
+    rng, angles = np.random.default_rng(seed), np.linspace(0, math.tau, POINTS, endpoint=False)
+    depths, phases = rng.uniform(0.1, 0.4, LOBES.shape) / LOBES, rng.uniform(0, math.tau, LOBES.shape)
+    radii = RADIUS * wheelbase * (1 + (depths * np.cos(LOBES * angles + phases)).sum(0))
+    points = np.column_stack([radii * np.cos(angles), rng.choice([-1, 1]) * radii * np.sin(angles)])
+    ground, track = Ground("grass"), tracks.track(points, HALF_WIDTH * wheelbase, HALF_WIDTH * wheelbase, True)
+    ground._lay_track(track, "asphalt")
+    part = track.length / (len(STRETCHES) + 1)
+    for place, index in enumerate(rng.permutation(len(STRETCHES)), 1):
+        start, end = part * (place + rng.uniform(0, 0.25)), part * (place + rng.uniform(0.65, 1))
+        ground._paint(track.outline(start, end), surface(STRETCHES[index]))
+    return ground

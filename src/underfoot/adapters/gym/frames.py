@@ -1,0 +1,83 @@
+"""One car and the road about it, from above: as pixels, or in a window."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from underfoot.core import names
+from underfoot.core.extras import need
+from underfoot.pictures.painter import paint
+from underfoot.vehicles.fleet import Fleet
+
+MODES = ["human", "rgb_array"]
+WIDTH, HEIGHT = 480, 368  # pixels; video encoders like multiples of 16
+WHEELBASE = 22  # pixels
+PAINT, GLASS, RUBBER, AT_THE_LIMIT = (214, 48, 44), (34, 48, 66), (18, 18, 18), (255, 205, 84)
+
+
+def check_mode(mode: Any) -> str | None:
+    return None if mode is None else names.choose("render_mode", mode, MODES)
+
+
+def _box(pixels: Any, centre: Any, heading: float, half_length: float, half_width: float, colour: Any) -> None:
+    """A turned rectangle with soft edges. Its figures are in pixels."""
+    reach = math.hypot(half_length, half_width) + 2
+    rows, columns = (
+        slice(max(int(middle - reach), 0), min(int(middle + reach), size))
+        for middle, size in zip(centre[::-1], (HEIGHT, WIDTH), strict=True)
+    )
+    y, x = np.ogrid[rows, columns]
+    x, y, cos, sin = x + 0.5 - centre[0], centre[1] - y - 0.5, math.cos(heading), math.sin(heading)
+    inside = np.minimum(half_length - np.abs(x * cos + y * sin), half_width - np.abs(y * cos - x * sin))
+    cover = np.clip(inside + 0.5, 0, 1)[..., None]
+    pixels[rows, columns] = cover * colour + (1 - cover) * pixels[rows, columns]
+
+
+def frame(fleet: Fleet, car: int) -> NDArray[np.uint8]:
+    """North is up. A tyre turns yellow as it comes to the limit of its grip."""
+    batch, wheels, heading = fleet._batch, fleet.wheels, fleet.heading[car]
+    spec, ground = batch.specs.items[batch.specs.which[car]], batch.grounds.items[batch.grounds.which[car]]
+    scale = WHEELBASE / spec.wheelbase
+    left, top = round(fleet.x[car] * scale) - WIDTH // 2, round(-fleet.y[car] * scale) - HEIGHT // 2
+    pixels = paint(ground, left, top, (WIDTH, HEIGHT), scale)
+    hubs = np.column_stack([wheels.x[car] * scale - left, -wheels.y[car] * scale - top])
+    for hub, angle, grip in zip(hubs, wheels.angle[car], wheels.grip[car], strict=True):
+        colour = np.add(RUBBER, min(grip, 1) ** 4 * np.subtract(AT_THE_LIMIT, RUBBER))
+        _box(pixels, hub, heading + angle, 1.2 * spec.tyre.radius * scale, spec.tyre.width * scale, colour)
+    front, rear, half_width = hubs[:2].mean(0), hubs[2:].mean(0), 0.47 * spec.track * scale
+    _box(pixels, (front + rear) / 2, heading, 0.78 * WHEELBASE, half_width, PAINT)
+    _box(pixels, 0.72 * front + 0.28 * rear, heading, 0.12 * WHEELBASE, 0.8 * half_width, GLASS)
+    return pixels
+
+
+class Window:
+    """Opens at the first frame, and shows them in real time. It stays shut once its user has closed it."""
+
+    def __init__(self) -> None:
+        self._screen: Any = None
+        self._is_dismissed = False
+
+    def show(self, fleet: Fleet, frames_a_second: float) -> None:
+        if self._is_dismissed:
+            return
+        pygame = need("pygame", "games")
+        if self._screen is None or not pygame.display.get_init():
+            pygame.display.init()
+            pygame.display.set_caption("underfoot")
+            self._screen, self._clock = pygame.display.set_mode((WIDTH, HEIGHT)), pygame.time.Clock()
+        self._screen.blit(pygame.surfarray.make_surface(frame(fleet, 0).swapaxes(0, 1)), (0, 0))
+        pygame.display.flip()
+        self._clock.tick(frames_a_second)
+        if any(event.type == pygame.QUIT for event in pygame.event.get()):
+            self._is_dismissed = True
+            self.close()
+
+    def close(self) -> None:
+        if self._screen is not None:
+            self._screen = None
+            need("pygame", "games").display.quit()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Window, ()

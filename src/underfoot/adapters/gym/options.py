@@ -1,0 +1,153 @@
+"""The environments' options, checked, and the cars and grounds from which episodes are drawn."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from underfoot.adapters.gym.circuits import circuit
+from underfoot.core import checks, limits, names
+from underfoot.core.errors import InputError, shown
+from underfoot.core.records import Records
+from underfoot.core.threads import cores
+from underfoot.formats.grounds import load_ground
+from underfoot.ground.ground import Ground
+from underfoot.surfaces.surface import Surface
+from underfoot.surfaces.text import surface
+from underfoot.vehicles import route
+from underfoot.vehicles.lookup import vehicle
+from underfoot.vehicles.readouts import Wheels
+from underfoot.vehicles.vehicle import Vehicle
+from underfoot.weather.weather import Weather
+
+DEFAULTS: dict[str, Any] = {
+    "track": "rally",
+    "vehicle": "rally",
+    "surfaces": None,
+    "weather": None,
+    "tyres": None,
+    "mass": None,
+    "random_start": False,
+    "start_speed": 0.0,
+    "laps": None,
+    "off_road": None,
+    "dt": 0.05,
+    "wheels": False,
+    "threads": None,
+}
+MASSES = 32  # evenly spaced over a range
+MOST_GROUNDS, MOST_PAIRS = 4096, 200_000
+READOUTS = tuple(name for name, each in vars(Wheels).items() if isinstance(each, property))
+
+
+class Venue(NamedTuple):
+    """One of the grounds that an episode can draw, and how it came about."""
+
+    ground: Ground
+    track: int  # its place among the tracks given
+    surfaces: dict[str, str]
+    weather: str | None
+
+
+class Options(NamedTuple):
+    car: Vehicle  # before any draw
+    specs: tuple[Vehicle, ...]
+    venues: tuple[Venue, ...]
+    routes: tuple[Records, ...]  # one a track
+    random_start: bool
+    start_speed: float
+    laps: float
+    off_road: float
+    dt: float
+    wheels: tuple[str, ...]
+    threads: int
+
+
+def read(given: Mapping[str, Any]) -> Options:
+    chosen = DEFAULTS | {names.choose("option", key, DEFAULTS): value for key, value in given.items()}
+    car, laps, off_road, threads = vehicle(chosen["vehicle"]), chosen["laps"], chosen["off_road"], chosen["threads"]
+    rules = (
+        checks.flag("random_start", chosen["random_start"]),
+        checks.number("start_speed", chosen["start_speed"], 0, limits.SPEED, "speed"),
+        math.inf if laps is None else checks.number("laps", laps, 1e-3, 1e6),
+        car.track if off_road is None else checks.number("off_road", off_road, 0, limits.DISTANCE, "length"),
+        checks.number("dt", chosen["dt"], 1e-4, 1, "time"),
+        _readouts(chosen["wheels"]),
+        cores() if threads is None else min(checks.whole("threads", threads, 1, 4096), cores()),
+    )
+    specs = _specs(car, chosen["tyres"], chosen["mass"])
+    maps = [_map(each, car) for each in _choices("track", chosen["track"])]
+    routes = tuple(_route(car, each) for each in maps)
+    return Options(car, specs, _venues(maps, chosen["surfaces"], chosen["weather"], len(specs)), routes, *rules)
+
+
+def _choices(name: str, given: Any) -> list[Any]:
+    """One value or a list of them, as a list."""
+    if not isinstance(given, list | tuple | range | np.ndarray) or getattr(given, "ndim", 1) == 0:
+        return [given]
+    if not 1 <= len(given[: MOST_GROUNDS + 1]) <= MOST_GROUNDS:
+        raise InputError(f"{name} is {shown(given)}; give 1 to {MOST_GROUNDS:,} choices.")
+    return list(given)
+
+
+def _readouts(given: Any) -> tuple[str, ...]:
+    if isinstance(given, bool | np.bool_):
+        return tuple(name for name in READOUTS if given and name != "surface")
+    return tuple(names.choose("wheel readout", each, READOUTS) for each in _choices("wheels", given))
+
+
+def _specs(car: Vehicle, tyres: Any, mass: Any) -> tuple[Vehicle, ...]:
+    shod = [car if each is None else car.replace(tyre=each) for each in _choices("tyres", tyres)]
+    if mass is None:
+        return tuple(shod)
+    ends = [checks.number("mass", each, 0.01, 1e6, "mass") for each in _choices("mass", mass)]
+    if len(ends) > 2 or ends[0] > ends[-1]:
+        raise InputError(f"mass is {shown(mass)}; give one mass, or the lightest and the heaviest.")
+    masses = np.unique(np.linspace(ends[0], ends[-1], MASSES)).tolist()
+    return tuple(spec.replace(mass=each) for spec in shod for each in masses)
+
+
+def _map(given: Any, car: Vehicle) -> Ground:
+    if isinstance(given, int | np.integer):
+        return circuit(checks.whole("the track's seed", given, 0, 2**63), car.wheelbase)
+    return given if isinstance(given, Ground) else load_ground(given)
+
+
+def _route(car: Vehicle, ground: Ground) -> Records:
+    if (track := ground._plan.track) is None:
+        raise InputError(f"the track {ground} has no centre line; give a map with a road, a CSV file or a seed.")
+    return route.plan(car, ground, track, 1.0, limits.SPEED)
+
+
+def _weather(given: Any) -> Weather | None:
+    return given if isinstance(given, Weather | None) else Weather.named(given)
+
+
+def _swaps(maps: list[Ground], given: Any) -> dict[Surface, list[Surface]]:
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"surfaces is {shown(given)}; give a mapping, such as {{'asphalt': ['asphalt', 'ice']}}.")
+    swaps = {surface(old): list(map(surface, _choices("surfaces", new))) for old, new in (given or {}).items()}
+    present = dict.fromkeys(each for ground in maps for each in ground.surfaces)
+    if absent := [old for old in swaps if old not in present]:
+        raise InputError(f"no track has any {absent[0]}; choose from {', '.join(map(str, list(present)[:20]))}.")
+    return swaps
+
+
+def _venues(maps: list[Ground], surfaces: Any, weather: Any, spec_count: int) -> tuple[Venue, ...]:
+    """Every combination, so that one even draw among them is an independent draw of each part."""
+    swaps, weathers = _swaps(maps, surfaces), [_weather(each) for each in _choices("weather", weather)]
+    count = len(maps) * len(weathers) * math.prod(map(len, swaps.values()))
+    if count > MOST_GROUNDS or count * spec_count > MOST_PAIRS:
+        most = f"the limits are {MOST_GROUNDS:,} grounds, and {MOST_PAIRS:,} pairs of a ground and a car"
+        raise InputError(f"these choices make {count:,} grounds and {spec_count:,} cars; {most}.")
+    venues = []
+    for (track, plain), spell, *picked in itertools.product(enumerate(maps), weathers, *swaps.values()):
+        swap = {old: new for old, new in zip(swaps, picked, strict=True) if old in plain.surfaces}
+        ground = plain.copy(dict(swap.items()))
+        if spell is not None:
+            spell.act_on(ground)
+        told = {str(old): str(new) for old, new in swap.items()}
+        venues.append(Venue(ground, track, told, None if spell is None else spell.name))
+    return tuple(venues)

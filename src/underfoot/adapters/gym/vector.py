@@ -1,0 +1,143 @@
+"""`RallyVectorEnv`: many cars in one fleet."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from underfoot.adapters.gym import frames
+from underfoot.adapters.gym.options import read
+from underfoot.adapters.gym.race import Observations, Race
+from underfoot.adapters.gym.single import RallyEnv, check_seed
+from underfoot.core import checks, limits, names
+from underfoot.core.errors import InputError, shown
+from underfoot.vehicles.fleet import Fleet
+
+ENDLESS = 2**62  # steps
+
+
+def _masked(info: dict[str, Any], mask: NDArray[np.bool_]) -> dict[str, Any]:
+    """Gymnasium's layout: beside each key, another that says which environments it holds for."""
+    inner = {name: _masked(each, mask) if isinstance(each, dict) else each for name, each in info.items()}
+    return inner | {f"_{name}": mask.copy() for name in info}
+
+
+def _mode(given: Any) -> AutoresetMode:
+    if isinstance(given, AutoresetMode):
+        return given
+    return AutoresetMode(names.choose("autoreset_mode", given, [each.value for each in AutoresetMode]))
+
+
+class RallyVectorEnv(VectorEnv):  # type: ignore[type-arg]
+    """`num_envs` of `RallyEnv`, with its options. It gives just what they would in a `SyncVectorEnv`.
+
+    `max_episode_steps` of None or -1 sets no time limit. `threads` caps the threads used.
+    """
+
+    metadata = RallyEnv.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._window = frames.Window()
+        self.num_envs = count = checks.whole("num_envs", num_envs, 1, limits.CARS)
+        is_endless = max_episode_steps is None or (isinstance(max_episode_steps, int) and max_episode_steps == -1)
+        self._limit = ENDLESS if is_endless else checks.whole("max_episode_steps", max_episode_steps, 1, ENDLESS)
+        self.autoreset_mode, self.render_mode = _mode(autoreset_mode), frames.check_mode(render_mode)
+        self._race = race = Race(read(options), count)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode, "render_fps": 1 / race.options.dt}
+        self.single_observation_space, self.single_action_space = race.spaces()
+        self.observation_space, self.action_space = (batch_space(each, count) for each in race.spaces())
+        self.observation_names = race.labels
+        self._generators: list[Any] = [None] * count
+        self._steps, self._is_over, self._all = np.zeros(count, np.int64), np.zeros(count, bool), np.ones(count, bool)
+        self._has_begun = False
+
+    @property
+    def fleet(self) -> Fleet:
+        """The cars, for their readouts."""
+        return self._race.fleet
+
+    @property
+    def conditions(self) -> list[dict[str, Any]]:
+        """What each environment's episode drew, as in `RallyEnv.conditions`."""
+        return [self._race.conditions(car) for car in range(self.num_envs)]
+
+    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Observations, dict[str, Any]]:
+        """Environment i takes `seed` + i, or its own from a list. `options={"reset_mask": ...}` picks some."""
+        seeds, mask = self._seeds(seed), self._mask(options)
+        if not (self._has_begun or mask.all()):
+            raise ResetNeeded("reset every environment once, before resetting some.")
+        if not isinstance(seed, list | tuple | np.ndarray):
+            super().reset(seed=seeds[0])
+        for car in np.flatnonzero(mask).tolist():
+            if seeds[car] is not None or self._generators[car] is None:
+                self._generators[car] = np.random.default_rng(seeds[car])
+        self._begin(mask)
+        self._has_begun = True
+        return self._observations(), _masked(self._race.info(), mask)
+
+    def step(self, actions: Any) -> tuple[Observations, Any, Any, Any, dict[str, Any]]:
+        race, was_over, finals = self._race, self._is_over, {}
+        if not self._has_begun:
+            raise ResetNeeded("call reset before step.")
+        if self.autoreset_mode is AutoresetMode.DISABLED and was_over.any():
+            raise ResetNeeded(f"environment {was_over.argmax()} has ended; reset it with a reset_mask in options.")
+        rewards, terminated = race.advance(actions, (self.num_envs, 2))
+        self._steps += 1
+        if was_over.any():
+            rewards[was_over], terminated[was_over] = 0.0, False
+            self._begin(was_over)
+        truncated = self._steps >= self._limit
+        self._is_over = is_over = terminated | truncated
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and is_over.any():
+            last = np.empty(self.num_envs, object)
+            for car in np.flatnonzero(is_over).tolist():
+                last[car] = race.observations[car].copy()
+            finals = _masked({"final_obs": last, "final_info": race.info()}, is_over)
+            self._begin(is_over)
+        return self._observations(), rewards, terminated, truncated, _masked(race.info(), self._all) | finals
+
+    def render(self) -> Any:
+        """A frame for each environment, or the first one in a window."""
+        if self.render_mode == "rgb_array":
+            return tuple(frames.frame(self.fleet, car) for car in range(self.num_envs))
+        if self.render_mode == "human":
+            self._window.show(self.fleet, self.metadata["render_fps"])
+        return None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._window.close()
+
+    def _begin(self, mask: NDArray[np.bool_]) -> None:
+        cars = mask.nonzero()[0]
+        self._race.begin(cars, self._generators)
+        self._steps[cars], self._is_over[cars] = 0, False
+
+    def _observations(self) -> Observations:
+        if self.render_mode == "human":
+            self.render()
+        return self._race.observations.copy()
+
+    def _seeds(self, given: Any) -> list[int | None]:
+        if not isinstance(given, list | tuple | np.ndarray):
+            first = check_seed(given)
+            return [None] * self.num_envs if first is None else [first + car for car in range(self.num_envs)]
+        if np.shape(np.array(given, object)) != (self.num_envs,):
+            raise InputError(f"seed is {shown(given)}; give one, or one for each of {self.num_envs:,} environments.")
+        return [check_seed(each) for each in given]
+
+    def _mask(self, options: Any) -> NDArray[np.bool_]:
+        if not isinstance(options, dict | None) or set(options or ()) - {"reset_mask"}:
+            raise InputError(f"options is {shown(options)}; reset takes only a reset_mask, and make_vec the rest.")
+        mask = np.zeros(self.num_envs, bool)
+        mask[self.fleet._picked((options or {}).get("reset_mask"))] = True
+        return mask
