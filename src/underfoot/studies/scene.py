@@ -82,7 +82,7 @@ def load_scene(source: PathLike, **map_options: Any) -> Scene:
     path = grounds.locate("scene", source, bundled())
     if path.suffix.casefold() == ".toml":
         with toml.document(path, VERSION) as table:
-            if any(names.find(key, ["ground", "vehicle", "vehicles"]) for key in table):
+            if any(names.find(key, ["ground", "vehicle", "vehicles", "sweep"]) for key in table):
                 if stated := [key for key, value in map_options.items() if value is not None]:
                     raise InputError(f"{stated[0]} is for a track or a map; a scene states its own ground.")
                 return from_table(table, path.parent, path.stem)
@@ -98,7 +98,8 @@ def _usual_entrant(ground: Ground) -> tuple[Vehicle, Orders]:
 
 
 def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
-    fields = spelt(table, ["ground", "materials", "weather", "vehicle", "vehicles", *Timing.model_fields])
+    fields = spelt(table, ["ground", "materials", "weather", "vehicle", "vehicles", "sweep", *Timing.model_fields])
+    fields.pop("sweep", None)  # a run takes the scene as it stands
     with under("materials"):
         known = _materials(fields.pop("materials", {}), folder)
     with under("ground"):

@@ -1,0 +1,50 @@
+"""`underfoot sweep`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from underfoot.cli import common
+from underfoot.cli.common import AsJson, Folder
+from underfoot.core.errors import InputError
+
+
+def sweep(
+    scene: Annotated[str, typer.Argument(metavar="SCENE", help="A scene's TOML file with a [sweep] table.")],
+    out: Folder = Path("out"),
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to run on. [default: this process]")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a scene over a grid or a random sample of its values, and write sweep.csv and sweep.png.
+
+    After an interruption, the same command goes on where it was.
+
+    Example: underfoot sweep examples/stopping_sweep.toml --out stops
+    """
+    from underfoot.pictures.sweep import draw_sweep
+    from underfoot.studies.sweep.plan import load_plan
+    from underfoot.studies.sweep.store import Store
+    from underfoot.studies.sweep.summary import summarise
+
+    plan = load_plan(scene)
+    table, picture = common.outputs(out, "sweep.csv", "sweep.png")
+    store, count = Store(plan, out), plan.design.count
+    with common.progress(f"{count:,} cases") as show:
+        resumed = store.fill(scheduler, show)
+    store.write_table(table)
+    outcomes, first_error, curves = summarise(plan, table)
+    draw_sweep(picture, plan.name, curves)
+    store.clear()
+    if outcomes.get("error") == count:
+        raise InputError(f"{scene}: every case failed, as {table} shows. The first: {first_error}")
+    figures = {"scene": plan.name, "cases": count, "resumed": resumed, "errors": outcomes.get("error", 0)}
+    lines = [
+        f"{plan.name}: {count:,} cases" + (f", {resumed:,} of them from an interrupted run" if resumed else ""),
+        *(f"  {outcome}: {number:,}" for outcome, number in outcomes.items()),
+        *([f"The first error: {first_error}"] if first_error else []),
+        f"Wrote {table} and {picture}",
+    ]
+    common.report(as_json, figures | {"outcomes": outcomes, "table": table, "plot": picture}, "\n".join(lines))

@@ -1,0 +1,1 @@
+"""A grid or a random sample of cases over the values of a scene."""

@@ -1,0 +1,117 @@
+"""The two ways to drive a fleet of cases, and to tell when each is done."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from underfoot.core.checks import Ints
+from underfoot.studies.run import LONGEST_DRIVER_STEP, PATIENCE, RUN_OUT
+from underfoot.studies.scene import Control
+from underfoot.studies.sweep.cases import Case
+from underfoot.vehicles.batch import CONTROLS
+from underfoot.vehicles.driver import Driver
+from underfoot.vehicles.fleet import Fleet
+
+LONGEST_STOP = 300.0  # s after the last control, if it brakes and the scene has no duration
+AT_REST = 1e-3  # m/s
+SLIDING = 0.1  # m/s sideways, above which a car that has stopped going forward is only spinning
+Results = dict[str, Any]  # a column's name, and its value for each case
+
+
+def _brakes(control: Control) -> bool:
+    return control.brake > 0 or control.handbrake > 0
+
+
+def _braking_from(controls: Sequence[Control]) -> float:
+    """When the brakes go on for good."""
+    start = math.inf
+    for control in reversed(controls):
+        if not _brakes(control):
+            break
+        start = control.at
+    return start
+
+
+class Timed:
+    """Timed controls. In `step`, `cases` says which case each car of the fleet is."""
+
+    def __init__(self, cases: Sequence[Case], results: Results) -> None:
+        places: dict[tuple[Control, ...], int] = {}
+        which = np.array([places.setdefault(case.orders.control, len(places)) for case in cases])
+        rows, firsts = [], []
+        for controls in places:
+            firsts.append(len(rows))
+            ends = [*(control.at for control in controls), math.inf]
+            for end, control in zip(ends, (Control(), *controls), strict=True):
+                rows.append([end, *(getattr(control, name) for name in CONTROLS)])
+        self._until, *self._controls = np.array(rows).T.copy()
+        self._rows = np.array(firsts)[which]
+        self._braking_from = np.array([_braking_from(controls) for controls in places])[which]
+        run_out = [each[-1].at + (LONGEST_STOP if _brakes(each[-1]) else RUN_OUT) for each in places]
+        self.ends = np.full(len(cases), cases[0].timing.duration or np.array(run_out)[which])
+        self._braked_at = np.full((2, len(cases)), np.nan)  # time and distance
+        self._results = results
+
+    def step(self, fleet: Fleet, cases: Ints, is_running: Any, time: float, dt: float) -> Any:
+        """Advance, and tell which cars are done."""
+        while (is_over := self._until[self._rows[cases]] <= time + 1e-9).any():
+            self._rows[cases[is_over]] += 1
+        before, travelled, rows = fleet.speed, fleet.distance, self._rows[cases]
+        is_braking = is_running & (self._braking_from[cases] <= time + 1e-9)
+        if (is_new := is_braking & np.isnan(self._braked_at[0][cases])).any():
+            self._braked_at[0, cases[is_new]], self._braked_at[1, cases[is_new]] = time, travelled[is_new]
+        fleet.step(dt, *(control[rows] for control in self._controls))
+        now = fleet.speed
+        stopped = is_braking & ((before * now < 0) | (np.abs(now) < AT_REST))
+        if stopped.any():
+            stopped &= np.abs(fleet.side_speed) < SLIDING
+            done, speed = cases[stopped], np.abs(before[stopped])
+            last = dt * np.minimum(speed / np.maximum(np.abs(before - now)[stopped], 1e-12), 1)
+            self._results["stopping_time_s"][done] = time + last - self._braked_at[0, done]
+            self._results["stopping_distance_m"][done] = (
+                travelled[stopped] + speed * last / 2 - self._braked_at[1, done]
+            )
+            self._results["outcome"][done] = "stopped"
+        return stopped
+
+
+class Lapping:
+    """The driver, at one pace for all. The fleet keeps all its cars to the end."""
+
+    def __init__(self, cases: Sequence[Case], results: Results, fleet: Fleet) -> None:
+        self._driver = Driver(fleet, pace=cases[0].orders.pace, top_speed=cases[0].orders.top_speed)
+        is_loop = np.array([bool((track := case.ground._plan.track) and track.closed) for case in cases])
+        self._laps_left = np.where(is_loop, [case.timing.laps for case in cases], 1)
+        self._progress, self._length = self._driver.progress, self._driver.length
+        self._line, self._lap_began = self._progress * is_loop + self._length, np.zeros(len(cases))
+        self._best, self._best_at = self._progress.copy(), np.zeros(len(cases))
+        self._wheelbase = np.array([case.spec.wheelbase for case in cases])
+        self.ends = np.full(len(cases), cases[0].timing.duration or math.inf)
+        self._results = results
+        results["off_road_time_s"][:] = 0
+
+    def step(self, fleet: Fleet, cases: Ints, is_running: Any, time: float, dt: float) -> Any:
+        """Advance, and tell which cars are done."""
+        pieces, results = math.ceil(dt / LONGEST_DRIVER_STEP), self._results
+        for _ in range(pieces):
+            self._driver.step(dt / pieces)
+        before, progress, now = self._progress, self._driver.progress, time + dt
+        results["off_road_time_s"] += dt * (is_running & (self._driver.margin < 0))
+        if (lapped := is_running & (progress >= self._line)).any():
+            crossed = (now - dt * np.minimum((progress - self._line) / np.maximum(progress - before, 1e-12), 1))[lapped]
+            results["lap_time_s"][lapped] = np.fmin(results["lap_time_s"][lapped], crossed - self._lap_began[lapped])
+            self._lap_began[lapped] = crossed
+            self._line[lapped] += self._length[lapped]
+            self._laps_left[lapped] -= 1
+        further = progress > self._best + self._wheelbase
+        self._best[further], self._best_at[further], self._progress = progress[further], now, progress
+        finished = is_running & (self._laps_left == 0)
+        gave_up = is_running & ~finished & (now > self._best_at + PATIENCE)
+        results["outcome"][finished], results["outcome"][gave_up], results["stuck"][gave_up] = (
+            "finished",
+            "gave up",
+            True,
+        )
+        return finished | gave_up
