@@ -6,7 +6,7 @@ import sys
 import typer
 
 import underfoot
-from underfoot.cli import contact, fit, lab, materials, roulette, run, stop, weather
+from underfoot.cli import contact, drive, fit, lab, materials, roulette, run, stop, sweep, weather
 from underfoot.core import files
 from underfoot.core.errors import InputError
 from underfoot.core.extras import MissingExtra
@@ -21,12 +21,14 @@ app = typer.Typer(
 for command in (
     run.run,
     stop.stop,
+    sweep.sweep,
     contact.contact,
     materials.materials,
     fit.fit,
     lab.lab,
     weather.weather,
     roulette.roulette,
+    drive.drive,
 ):
     app.command()(command)
 
