@@ -40,7 +40,7 @@ class Timed:
     def __init__(self, cases: Sequence[Case], results: Results) -> None:
         places: dict[tuple[Control, ...], int] = {}
         which = np.array([places.setdefault(case.orders.control, len(places)) for case in cases])
-        rows, firsts = [], []
+        rows, firsts = list[list[float]](), list[int]()
         for controls in places:
             firsts.append(len(rows))
             ends = [*(control.at for control in controls), math.inf]

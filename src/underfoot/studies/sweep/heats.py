@@ -39,23 +39,20 @@ def _grounds(cases: Sequence[Case]) -> tuple[list[Ground], dict[Ground, Forecast
     return grounds, {ground: case.forecast for ground, case in zip(grounds, cases, strict=True) if case.forecast.during}
 
 
+def _start(case: Case) -> list[float]:
+    stated = case.orders.x, case.orders.y, case.orders.heading
+    return [usual if own is None else own for own, usual in zip(stated, case.ground.start, strict=True)]
+
+
 def _lined_up(cases: Sequence[Case], grounds: list[Ground], threads: int | None) -> Fleet:
-    starts = [(*case.ground.start, 0.0) for case in cases]
-    placed = {
-        name: np.array(
-            [
-                start[at] if (own := getattr(case.orders, name)) is None else own
-                for case, start in zip(cases, starts, strict=True)
-            ]
-        )
-        for at, name in enumerate(("x", "y", "heading", "speed"))
-    }
-    return Fleet([case.spec for case in cases], grounds, marks=cases[0].timing.marks, threads=threads, **placed)
+    specs, speed = [case.spec for case in cases], np.array([case.orders.speed for case in cases])
+    x, y, heading = np.array([_start(case) for case in cases]).T
+    return Fleet(specs, grounds, x=x, y=y, heading=heading, speed=speed, marks=cases[0].timing.marks, threads=threads)
 
 
 def _only(fleet: Fleet, kept: Any, threads: int | None) -> Fleet:
     """A fleet of some of these cars, just as they are."""
-    specs, grounds = (list(itertools.compress(each, kept)) for each in (fleet.specs, fleet.grounds))
+    specs, grounds = list(itertools.compress(fleet.specs, kept)), list(itertools.compress(fleet.grounds, kept))
     fewer = Fleet(specs, grounds, marks=fleet.marks, threads=threads)
     body, wheel = ({name: values[kept] for name, values in part.items()} for part in fleet._batch.state())
     fewer._batch.write(np.arange(len(fewer)), body, wheel)
