@@ -47,6 +47,4 @@ def ratio():
 if __name__ == "__main__":
     for dt in (0.05, 1 / 60):
         ours, bare, resets = timings(dt=dt)
-        print(
-            f"dt {dt:.3f} s, {resets:.1f} resets: {ours * 1e6:.0f} us, bare {bare * 1e6:.0f} us: {ours / bare:.2f}"
-        )
+        print(f"dt {dt:.3f} s, {resets:.1f} resets: {ours * 1e6:.0f} us, bare {bare * 1e6:.0f} us: {ours / bare:.2f}")
