@@ -2,9 +2,11 @@
 
 import asyncio
 import itertools
+import logging
 import pickle
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from underfoot.core import extras
@@ -16,6 +18,17 @@ ANSWER_WITHIN = 4.0  # s, for a scheduler
 WORKERS_WITHIN = 60.0  # s without any worker
 POLL = 0.02  # s
 AHEAD = 2  # chunks handed out for each thread of the workers
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask logs tracebacks for a lost connection, which our own message reports."""
+    before = logging.root.manager.disable
+    logging.disable(logging.ERROR)
+    try:
+        yield
+    finally:
+        logging.disable(before)
 
 
 async def _greet(distributed: Any, address: str) -> None:
@@ -49,7 +62,7 @@ def _threads(client: Any, address: str) -> int:
 def on_cluster(plan: Plan, chunks: Iterable[int], address: str) -> Generator[tuple[int, bytes], None, None]:
     """Each chunk and its rows, as they finish. Dask gives a lost worker's chunks to another."""
     waiting, running = iter(chunks), dict[Any, int]()
-    with _connect(address) as client:
+    with _quietly(), _connect(address) as client:
         try:
             # A task, unlike scattered data, is made again if the workers that hold it die.
             shared = client.submit(pickle.loads, pickle.dumps(plan), pure=False)
