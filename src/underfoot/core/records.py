@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -62,10 +63,15 @@ def _mix(_context: Any, into: Any, low: Any, high: Any, share: Any) -> Any:
             offset = (into, low, high)[which].offset(name)
             return cgutils.get_record_member(builder, args[which], offset, context.get_data_type(types.float64))
 
-        starts = {name: builder.load(field(1, name)) for name in into.fields}
-        rises = {name: builder.fsub(builder.load(field(2, name)), starts[name]) for name in into.fields}
-        for name in into.fields:
-            builder.store(builder.fadd(starts[name], builder.fmul(rises[name], args[3])), field(0, name))
+        names = list(low.fields)
+        vector = ir.VectorType(ir.DoubleType(), len(names))
+        start, end = (builder.load(builder.bitcast(args[which], vector.as_pointer()), align=8) for which in (1, 2))
+        shares = ir.Constant(vector, None)
+        for index in range(len(names)):
+            shares = builder.insert_element(shares, args[3], ir.IntType(32)(index))
+        mixed = builder.fadd(start, builder.fmul(builder.fsub(end, start), shares))
+        for index, name in enumerate(names):
+            builder.store(builder.extract_element(mixed, ir.IntType(32)(index)), field(0, name))
         return context.get_dummy_value()
 
     return types.none(into, low, high, types.float64), mix_fields

@@ -206,7 +206,7 @@ class Ground:
     def _make_room(self, cells: int) -> None:
         """Let the marks take so many more cells."""
         if not self._marks.has_room(cells):
-            self._marks = Marks(self._marks.listed(), cells)
+            self._marks = Marks(self._marks.taken(), cells + self._marks.count[0])
             self._change(self._plan, self._surfaces)
 
     @property

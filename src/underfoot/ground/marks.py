@@ -64,9 +64,13 @@ class Marks:
         if len(listed):
             _insert(self.table, listed)
 
+    def taken(self) -> Records:
+        """A copy of the marked cells, in no order."""
+        return self.table.compress(self.table["key"] != 0)
+
     def listed(self) -> Records:
         """A copy of the marked cells, in the order of their keys."""
-        taken: Records = self.table[self.table["key"] != 0]
+        taken = self.taken()
         return taken.take(np.argsort(taken["key"]))
 
     def has_room(self, room: int) -> bool:

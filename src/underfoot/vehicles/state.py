@@ -141,6 +141,8 @@ class Work:
 class Effort:
     """A wheel's figures for one glance at the ground. They are scratch too."""
 
+    table: int  # of its tyre on the surface that it is on
+    load: float  # N at which to read that
     rut: float
     worn: float  # the share of grip that wear has left
     peak_x: float  # N

@@ -10,6 +10,7 @@ import math
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.jit import kernel, law, stage
 from underfoot.core.records import LANES, Records, lane
+from underfoot.core.threads import all_done, claim
 from underfoot.laws.footing import Footing
 from underfoot.vehicles import body as motion
 from underfoot.vehicles import drivetrain, pits, survey, weight
@@ -95,6 +96,7 @@ def _substep(
 @kernel("the car model")
 def step(
     jobs: Records,
+    tickets: Ints,
     works: Records,
     efforts: Records,
     footings: Records,
@@ -109,11 +111,13 @@ def step(
     rows: Records,
     controls: Floats,
     dt: float,
-) -> None:
+) -> bool:
     """Advance by `dt`. With a `dt` of zero, only read the ground and set the loads."""
     work, glances = works[0], max(pieces(dt, LONGEST_GLANCE), 1)
     span = dt / glances
-    for job in jobs:
+    index = claim(tickets, -1)
+    while index < len(jobs):
+        job = jobs[index]
         body, wheels, first, last = bodies[job.block], all_wheels[job.block], job.first, job.last
         chassis, corners, links = (all_chassis[job.specs], all_corners[job.specs], all_links[job.block * LANES :])
         substeps = pieces(span, job.substep)
@@ -131,12 +135,16 @@ def step(
             _load(body, chassis, wheels, corners, work, first, last)
             for w in range(len(wheels)):
                 _settle(body, chassis, wheels[w], corners[w], work, efforts[w], span, first, last)
-            drags = survey.read_ground(
-                body, wheels, corners, efforts, footings, links, sites, starts, rows, first, last
-            )
+            drags = False
+            for w in range(len(wheels)):
+                survey.find_spots(body, wheels[w], corners[w], efforts[w], min(w // 2, 1), links, sites, first, last)
+                survey.find_rows(wheels[w], efforts[w], starts, rows, first, last)
+                drags |= survey.read_footings(wheels[w], efforts[w], footings[w], rows, first, last)
             for w in range(len(wheels)):
                 _brace(body, chassis, wheels[w], corners[w], work, efforts[w], footings[w], span, drags, first, last)
             for _ in range(substeps):
                 _substep(body, chassis, wheels, corners, work, efforts, substep, drags, first, last)
             for i in range(first, last):
                 motion.finish(lane(body, i), lane(chassis, i), lane(work, i), span)
+        index = claim(tickets, index)
+    return all_done(tickets, len(jobs))

@@ -1,11 +1,12 @@
 """The stages that look things up, one car at a time: controls, gears, and the ground under each wheel."""
 
 from underfoot.core.checks import Floats, Ints
-from underfoot.core.jit import law
+from underfoot.core.jit import law, stage
 from underfoot.core.records import Records, lane, mix
 from underfoot.ground.site import relief_at, spot_at
 from underfoot.laws.curves import between, clamp
-from underfoot.vehicles.state import Body, Chassis, Corner, Work
+from underfoot.laws.footing import Footing
+from underfoot.vehicles.state import Body, Chassis, Corner, Effort, Wheel, Work
 
 # The columns of a car's links: its place among the controls, its site, its gear ratios, and where
 # the list of its front and its rear tyre's tables starts.
@@ -43,7 +44,7 @@ def wheel_place(body: Body, corner: Corner) -> tuple[float, float]:
     return (body.x + body.cos * corner.x - body.sin * corner.y, body.y + body.sin * corner.x + body.cos * corner.y)
 
 
-@law
+@stage
 def read_slope_and_shift(
     bodies: Body, chassis: Chassis, corners: Records, work: Work, links: Ints, ratios: Floats, sites: Records,
     first: int, last: int,
@@ -64,26 +65,40 @@ def read_slope_and_shift(
         _shift(body, lane(chassis, i), lane(work, i), ratios[links[i, RATIOS]])
 
 
-@law
-def read_ground(
-    bodies: Body, wheels: Records, corners: Records, efforts: Records, footings: Records, links: Ints,
-    sites: Records, starts: Ints, rows: Records, first: int, last: int,
-) -> bool:  # fmt: skip
-    """Find each wheel's footing at its load. Say whether any is in something that drags."""
-    drags = False
+@stage
+def find_spots(
+    bodies: Body, wheels: Wheel, corners: Corner, efforts: Effort, axle: int, links: Ints, sites: Records, first: int,
+    last: int,
+) -> None:  # fmt: skip
+    """Find what one wheel of each car is on. This and the next two are apart so that many cars' loads overlap."""
     for i in range(first, last):
-        body, site = lane(bodies, i), sites[links[i, SITE]]
-        for index in range(len(wheels)):
-            wheel, effort, footing = lane(wheels[index], i), lane(efforts[index], i), lane(footings[index], i)
-            x, y = wheel_place(body, lane(corners[index], i))
-            spot = spot_at(site, x, y, True)
-            table, load = links[i, TABLES + (index > 1)] + spot.surface, max(wheel.pressed, spot.broken_by)
-            row = wheel.row if starts[table] <= wheel.row < starts[table + 1] else starts[table]
-            while load < rows[row].load:
-                row -= 1
-            while load >= rows[row + 1].load:
-                row += 1
-            mix(footing, rows[row].footing, rows[row + 1].footing, (load - rows[row].load) * rows[row].pace)
-            wheel.row, effort.rut, effort.worn = row, spot.rut, spot.grip
-            drags |= footing.sinkage + footing.wading + wheel.sinkage + wheel.drag + spot.rut > 0.0
-    return drags
+        effort = lane(efforts, i)
+        x, y = wheel_place(lane(bodies, i), lane(corners, i))
+        spot = spot_at(sites[links[i, SITE]], x, y, True)
+        effort.table, effort.rut, effort.worn = links[i, TABLES + axle] + spot.surface, spot.rut, spot.grip
+        effort.load = max(lane(wheels, i).pressed, spot.broken_by)
+
+
+@stage
+def find_rows(wheels: Wheel, efforts: Effort, starts: Ints, rows: Records, first: int, last: int) -> None:
+    for i in range(first, last):
+        wheel, table, load = lane(wheels, i), lane(efforts, i).table, lane(efforts, i).load
+        row = wheel.row if (starts[table] <= wheel.row) & (wheel.row < starts[table + 1]) else starts[table]
+        row += (load >= rows[row + 1].load) - (load < rows[row].load)  # most moves are by one, and need no branch
+        while load < rows[row].load:
+            row -= 1
+        while load >= rows[row + 1].load:
+            row += 1
+        wheel.row = row
+
+
+@stage
+def read_footings(wheels: Wheel, efforts: Effort, footings: Footing, rows: Records, first: int, last: int) -> bool:
+    """Say whether any of these wheels is in something that drags."""
+    dragging = 0.0
+    for i in range(first, last):
+        wheel, effort, footing = lane(wheels, i), lane(efforts, i), lane(footings, i)
+        row = rows[wheel.row]
+        mix(footing, row.footing, rows[wheel.row + 1].footing, (effort.load - row.load) * row.pace)
+        dragging += footing.sinkage + footing.wading + wheel.sinkage + wheel.drag + effort.rut
+    return dragging > 0.0
