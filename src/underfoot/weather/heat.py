@@ -174,7 +174,9 @@ def conduct(place: Place, column: Column, cells: Records, slabs: Records, air: A
     vapour, rise = _vapour(place, column, slabs, air, dt)
     to_air, air_temperature = _sky(place, column, slabs, air, vapour, rise)
     to_ground, ground_temperature = _eliminate(place, column, cells, air, dt)
-    salted = cover.melt(column, slabs, max(_brine(column) - cover.totals(column, slabs)[1], 0.0), False)
+    affordable = (ground_temperature - EUTECTIC) * to_ground * dt / FUSION  # salt cannot cool below its eutectic
+    dissolved = min(_brine(column) - cover.totals(column, slabs)[1], affordable)
+    salted = cover.melt(column, slabs, max(dissolved, 0.0), False)
     ground_temperature -= FUSION * salted / dt / to_ground
 
     low, high = _held_faces(column, slabs, air_temperature, ground_temperature)
