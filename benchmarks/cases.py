@@ -74,7 +74,7 @@ def weather_year():
     spells = [uf.Weather.named(name) for name in ("shower", "snowfall", "spring thaw", "freezing rain", "sunny day")]
     month = sum(spells[1:] + spells * 19, spells[0])
     year = sum([month] * 11, month)
-    return best(lambda: year.on("asphalt", traffic=300).table) * 8760 / year.hours
+    return best(lambda: year.on("asphalt", traffic_per_hour=300).table) * 8760 / year.hours
 
 
 def spins_a_second():

@@ -10,7 +10,12 @@ import sys
 
 import bare_kernel
 import cases
+import game
+import gym_step
 import mujoco_car
+import peers
+import pymunk_step
+import sweep
 import welding
 
 import underfoot as uf
@@ -27,6 +32,11 @@ def main(track="rally"):
     print(f"{platform.machine()}, Python {platform.python_version()}, {track}")
     show("MuJoCo car, one frame", f"{mujoco * 1e6:.1f} us")
     show("Bare kernel, one car's frame", f"{bare * 1e9:.0f} ns, {mujoco / bare:.0f} x MuJoCo")
+    for label, peer in (
+        ("CarRacing's car, one frame", peers.car_racing),
+        ("CommonRoad's drift model", peers.commonroad),
+    ):
+        show(label, f"{(frame := peer()) * 1e6:.1f} us, {mujoco / frame:.2f} x MuJoCo")
     frames = {
         "4,096 cars on the track": cases.car_frame(ground),
         "4,096 cars, every surface on the map": cases.car_frame(mixed),
@@ -49,6 +59,12 @@ def main(track="rally"):
     show("Welding 100,000 and a million triangles", f"{welding.seconds(100_000):.2f} s, {welding.seconds(10**6):.1f} s")
     small, large = cases.body_frame(22), cases.body_frame(707)
     show("A crate's frame, on 1,000 and a million triangles", f"{small * 1e6:.0f} us, {large * 1e6:.0f} us")
+    show("1,024 environments, over the bare Fleet.step", f"{gym_step.ratio():.2f}")
+    show("500 bodies in Pymunk, over plain Pymunk", f"{pymunk_step.ratio():.2f}")
+    mean, slow = game.frame_times(track)
+    show("A frame of the game: mean, and 99th percentile", f"{mean * 1e3:.1f} ms, {slow * 1e3:.1f} ms")
+    seconds, memory = sweep.seconds_and_memory(100_000)
+    show("A sweep of 100,000 stops", f"{seconds:.0f} s, {memory / 2**20:.0f} MB")
     first, later, trivial = cases.start_ups()
     show("First script that steps a car", f"{first:.1f} s")
     show("A later one", f"{later:.2f} s, {later / trivial:.2f} x a trivial cached Numba function")

@@ -1,6 +1,6 @@
 """Ground-contact physics: grip, drag, sinkage and bounce for any pair of materials, and cars on top.
 
-The names in `__all__` are public, and nothing else is.
+The names in `__all__` are public, with the documented attributes of what they return. Nothing else is.
 """
 
 from underfoot.bodies.body import Body

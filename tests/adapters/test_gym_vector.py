@@ -21,7 +21,7 @@ OPTIONS = {
     "random_start": True,
     "start_speed": 15,
     "max_episode_steps": 25,
-    "wheels": ["load", "grip"],
+    "wheels": ["load", "grip_used"],
 }
 
 

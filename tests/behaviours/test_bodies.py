@@ -193,6 +193,14 @@ def test_each_surface_medium_and_force_acts_as_one_contact_says():
     assert drive(uf.Body(CRATE, "wood", "ideal 0", 6), 1, torque=(0, 0, 2)).spin[2] == approx(2 / (6 * 0.64 / 6))
 
 
+def test_what_was_checked_cannot_be_changed_behind_the_physics():
+    for thing, name in ((uf.Body(SLAB, "wood", "stone"), "mass"), (uf.Hinge("steel", "steel"), "inertia")):
+        with pytest.raises(AttributeError, match="cannot be changed"):
+            setattr(thing, name, 2)
+    with pytest.raises(uf.InputError):
+        thing.spin = math.nan
+
+
 def test_a_body_feels_paint_and_pickles():
     ground = uf.Ground("ideal 0")
     slab = drive(uf.Body(SLAB, "wood", ground, velocity=(5, 0, 0)), 1)

@@ -37,6 +37,7 @@ def test_a_track_is_the_same_however_it_was_saved(tmp_path, way):
         (CLEAN.replace("2.5", "-2.5"), "line 2: w_tr_right_m"),
         ("x,y\n0,0\n9,0\n", "how wide"),
         ("", "no column"),
+        (CLEAN.replace("10.5", "#DIV/0!"), "line 3: x_m"),
         (CLEAN.replace(".", ","), "decimal commas"),
     ],
 )

@@ -23,7 +23,7 @@ def test_painted_polygons_are_exact_whatever_their_size(seed):
         ground.paint(corners.round(1), f"ideal {index}")
     x, y = random.normal(0, 12, (2, 20000))
     expected = np.max([shapely.contains_xy(shape, x, y) * index for index, shape in enumerate(shapes, 1)], axis=0)
-    assert [each.numbers.friction for each in ground.surface_at(x, y)] == expected.tolist()
+    assert [each._numbers.friction for each in ground.surface_at(x, y)] == expected.tolist()
 
 
 def test_a_shapely_shape_keeps_its_holes():

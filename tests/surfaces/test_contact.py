@@ -107,7 +107,7 @@ def test_a_spinning_wheel_digs_in_and_its_thrust_stops_at_the_shear_strength():
 def test_the_force_triangle():
     assert uf.climbing_force(100, np.radians([0, 30, 90, 150, 180])) == approx([0, 50, 100, 150, 200])
     found = uf.contact("steel", "loose sand", np.geomspace(1, 1e5, 200), shape=BALL)
-    share = found.escape / np.geomspace(1, 1e5, 200)
+    share = found.escape_force / np.geomspace(1, 1e5, 200)
     assert share == approx(uf.climbing_force(1, np.arccos(np.maximum(1 - found.sinkage / 0.05, -1))))
     assert (np.diff(share) >= -1e-12).all()
     assert share.max() == approx(2)

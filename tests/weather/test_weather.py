@@ -39,8 +39,8 @@ spells = st.builds(
     humidity=st.floats(0, 1),
     wind=st.floats(0, 25),
     sun=st.sampled_from([0, 900]),
-    traffic=st.sampled_from([0, 0, 3000]),
-    salt=st.sampled_from([0, 0, 30]),
+    traffic_per_hour=st.sampled_from([0, 0, 3000]),
+    salt_g_per_m2=st.sampled_from([0, 0, 30]),
 )
 surfaces = st.sampled_from([*uf.materials(), "frozen lake", "crusted snow", "stream", "puddle", "oily asphalt"])
 
@@ -56,6 +56,11 @@ def test_water_is_conserved_and_every_row_is_a_sensible_surface(sequence, surfac
     assert table["surface_temperature_c"].between(-60, 120).all()
     assert (table.drop(columns=["time", "state", "surface_temperature_c"]) >= 0).all().all()
     assert uf.surface(str(history.surface)) == history.surface
+
+
+def test_salt_cannot_chill_a_surface_below_its_eutectic_in_a_brief_spell():
+    weather = steady(3, -5, snow_mm_per_hour=2) + steady(1e-4, -5, salt_g_per_m2=30)
+    assert weather.on("acetal", bridge=True).table["surface_temperature_c"].min() > -22
 
 
 def test_what_falls_is_what_the_weather_says():
@@ -134,10 +139,10 @@ def test_rain_drains_and_dries_and_shade_slows_that():
 
 
 def test_traffic_packs_snow_a_plough_clears_it_and_salt_melts_ice():
-    assert "packed snow" in stack(named("snowfall").on(traffic=300).surface)
+    assert "packed snow" in stack(named("snowfall").on(traffic_per_hour=300).surface)
     assert end(named("snowfall"), plough_at=0.02)["snow_depth_mm"] <= 20 < 70 < end(named("snowfall"))["snow_depth_mm"]
     salted, plain, bitter = (
-        end(steady(1, degrees, salt=salt, humidity=0.95), "black ice")
+        end(steady(1, degrees, salt_g_per_m2=salt, humidity=0.95), "black ice")
         for degrees, salt in ((-4, 20), (-4, 0), (-30, 20))
     )
     assert salted["ice_mm"] == 0 < 0.1 < min(plain["ice_mm"], bitter["ice_mm"])

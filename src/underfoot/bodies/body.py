@@ -16,6 +16,7 @@ from underfoot.core import checks, limits
 from underfoot.core.checks import Floats
 from underfoot.core.constants import GRAVITY
 from underfoot.core.errors import InputError, shown
+from underfoot.core.fixed import Fixed
 from underfoot.core.records import record, record_type
 from underfoot.ground.ground import Ground, SurfaceLike, as_ground
 from underfoot.ground.site import Site
@@ -36,7 +37,7 @@ def _row(row: int, name: str, limit: float, doc: str) -> Any:
     return property(lambda body: body._state[row].copy(), write, doc=doc)
 
 
-class Body:
+class Body(Fixed):
     """A solid `Box` or `Ball` on a `Mesh` or a `Ground`. Bodies do not collide with each other.
 
     With no `mass` (kg) it has its material's density. With no `position` it rests on the floor at the
@@ -75,7 +76,7 @@ class Body:
 
     def step(self, dt: float, force: ArrayLike | None = None, torque: ArrayLike | None = None) -> None:
         """Advance by `dt` seconds, under a `force` (N) at the centre and a `torque` (N m) beside gravity."""
-        dt, given = checks.number("dt", dt, 0, limits.STEP, "time"), self._given
+        dt, given = checks.step(dt), self._given
         pushed = 0 if force is None else checks.vector("force", force, 3, HARDEST_PUSH * self.mass, "force")
         most = HARDEST_PUSH * given[kernel.INERTIA].max()
         given[kernel.FORCE], given[kernel.TORQUE] = (

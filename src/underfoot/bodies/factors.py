@@ -33,8 +33,8 @@ def factors(shape: Shape, material: Material, surface: Surface, mass: float) -> 
     result["arm"] = HERTZ_ARM * math.sqrt(contact(material, surface, weight, shape=shape).area / math.pi)
     speeds = DEAD_SPEED * 2.0 ** np.arange(SPEEDS)
     result["restitution"] = (
-        surface.numbers.restitution
-        if surface.numbers
+        surface._numbers.restitution
+        if surface._numbers
         else bounce(material, surface, shape=shape, mass=mass, speed=speeds).restitution
     )
     return result

@@ -10,6 +10,7 @@ from underfoot.catalogue import lookup
 from underfoot.catalogue.material import Material
 from underfoot.core import checks, limits
 from underfoot.core.constants import GRAVITY
+from underfoot.core.fixed import Fixed
 from underfoot.ground.ground import SurfaceLike
 from underfoot.laws.tread import braked
 from underfoot.surfaces.contacts import contact
@@ -19,7 +20,7 @@ SUBSTEP = 1e-3  # s
 CREEP = 1e-3  # m/s at which the pair's friction is taken
 
 
-class Hinge:
+class Hinge(Fixed):
     """A `pin` of `radius` (m) in a `bearing`, such as "rusty steel" or "oily bronze". `preload` (N m) is always there.
 
     To step it, give the `inertia` (kg m²) about the pin of what turns. That has a `mass` (kg), whose weight
@@ -51,13 +52,28 @@ class Hinge:
             checks.number("inertia", inertia, 1e-12, 1e12, "inertia"),
             checks.number("mass", mass, 0, 1e8, "mass"),
         )
-        self.arm, self.angle = (
-            checks.number("arm", arm, 0, 1e3, "length"),
-            checks.number("angle", angle, -1e9, 1e9, "angle"),
-        )
-        self.spin = checks.number("spin", spin, -1e6, 1e6, "spin")
+        self.arm, self.angle = (checks.number("arm", arm, 0, 1e3, "length"), angle)
+        self.spin = spin
         found = contact(lookup.read(pin), surface(bearing), speed=CREEP)
         self.friction, self.static_friction = found.friction, found.static_friction
+
+    @property
+    def angle(self) -> float:
+        """In rad. It can be set."""
+        return self._angle
+
+    @angle.setter
+    def angle(self, angle: float) -> None:
+        self._angle = checks.number("angle", angle, -1e9, 1e9, "angle")
+
+    @property
+    def spin(self) -> float:
+        """In rad/s. It can be set."""
+        return self._spin
+
+    @spin.setter
+    def spin(self, spin: float) -> None:
+        self._spin = checks.number("spin", spin, -1e6, 1e6, "spin")
 
     def torque(self, load: ArrayLike = 0.0, *, static: bool = False) -> Any:
         """The friction torque (N m) under a `load` (N) on the pin: as it turns, or the most that it holds at rest."""
@@ -69,22 +85,22 @@ class Hinge:
 
         Friction holds it still while it can, brings it exactly to rest, and never turns it back.
         """
-        dt, applied = (
-            checks.number("dt", dt, 0, limits.STEP, "time"),
-            checks.number("torque", torque, -1e12, 1e12, "torque"),
-        )
+        dt, applied = (checks.step(dt), checks.number("torque", torque, -1e12, 1e12, "torque"))
         weight = self.mass * GRAVITY
         pressed = weight if load is None else checks.number("load", load, 0, limits.LOAD, "force")
         count = math.ceil(dt / SUBSTEP)
         for _ in range(count):
             step = dt / count
-            turning = applied - weight * self.arm * math.cos(self.angle + 0.5 * step * self.spin)
-            if self.spin == 0 and abs(turning) <= self._resisting(pressed, True):
+            turning = applied - weight * self.arm * math.cos(self._angle + 0.5 * step * self._spin)
+            if self._spin == 0 and abs(turning) <= self._resisting(pressed, True):
                 return
             spin = braked(
-                self.spin + step * turning / self.inertia, step * self._resisting(pressed, False) / self.inertia
+                self._spin + step * turning / self.inertia, step * self._resisting(pressed, False) / self.inertia
             )
-            self.angle, self.spin = self.angle + 0.5 * step * (self.spin + spin), 0.0 if spin * self.spin < 0 else spin
+            self._angle, self._spin = (
+                self._angle + 0.5 * step * (self._spin + spin),
+                0.0 if spin * self._spin < 0 else spin,
+            )
 
     def _resisting(self, load: Any, is_static: bool) -> Any:
         return (self.static_friction if is_static else self.friction) * self.radius * load + self.preload

@@ -1,7 +1,7 @@
 """A floor made of triangles."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,10 +13,9 @@ from underfoot.catalogue.material import Material
 from underfoot.core import checks, limits
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.errors import InputError, shown
+from underfoot.ground.ground import SurfaceLike
 from underfoot.surfaces import text
 from underfoot.surfaces.surface import Surface
-
-SurfaceLike: TypeAlias = str | Material | Surface
 
 
 class Mesh:

@@ -121,7 +121,7 @@ class Material(Spec):
     def _measured(self) -> Mapping[str, float]:
         return {names.plain(other): friction for other, friction in self.pairs}
 
-    def measured_on(self, other: "Material") -> float | None:
+    def _measured_on(self, other: "Material") -> float | None:
         """The sliding friction that either material's `pairs` gives for the other."""
         return self._measured.get(names.plain(other.name), other._measured.get(names.plain(self.name)))
 

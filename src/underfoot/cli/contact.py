@@ -73,7 +73,7 @@ def contact(
         medium=Medium(density, viscosity) if slash else medium,  # type: ignore[arg-type]
     )
     stack = dict.fromkeys([under.base, *(layer.material for layer in under.layers)])
-    basis = {str(each): provenance.of_material(each) for each in ([] if under.numbers else stack)}
+    basis = {str(each): provenance.of_material(each) for each in ([] if under._numbers else stack)}
     if isinstance(touching, Tyre):
         basis = {f"{touching} tyre": provenance.of_tyre(touching.name, touching.fit_error)} | basis
     else:
@@ -81,7 +81,7 @@ def contact(
     moving = f"{touching} {'rolling' if rolling else 'sliding'} on {under}, under {load} at {speed}"
     told = (
         ["The surface is ideal: its numbers are the ones given."]
-        if under.numbers
+        if under._numbers
         else [f"{name}: {text}" for name, text in basis.items()]
     )
     figures = vars(found) | {"case": found.case, "object": touching, "surface": under, "basis": basis}

@@ -50,7 +50,7 @@ def materials(
 
 def _material(name: str, known: lookup.Known) -> Material:
     found = surface(name, known)
-    if found.layers or found.numbers:
+    if found.layers or found._numbers:
         raise InputError(f"{name} is a surface, {spell(found)}; ask for one material, or use `underfoot contact`.")
     return found.base
 

@@ -8,6 +8,7 @@ import typer
 
 from underfoot.cli import common, maps
 from underfoot.cli.common import AsJson, Folder, MaterialsFile, Pressure, TyreName, VehicleName, stated
+from underfoot.core.constants import KMH
 from underfoot.core.errors import InputError
 from underfoot.core.tables import write_table
 from underfoot.studies.forecast import weather_from
@@ -97,8 +98,8 @@ def _summary(result: "Result", is_loop: bool) -> str:
     laps = ", ".join(map(_clock, result.lap_times))
     headline = f"{'lap time' if is_loop else 'time'} {laps}" if laps else f"{result.outcome} after {result.time:.1f} s"
     notes = [
-        f"{result.distance:,.0f} m at a mean of {result.distance / result.time * 3.6:.0f} km/h",
-        f"top speed {result.top_speed * 3.6:.0f} km/h",
+        f"{result.distance:,.0f} m at a mean of {result.distance / result.time * KMH:.0f} km/h",
+        f"top speed {result.top_speed * KMH:.0f} km/h",
         f"off the road for {result.off_road_time:.1f} s" if result.off_road_time else "",
         f"sank {result.deepest_sinkage * 1000:,.0f} mm" if result.deepest_sinkage > 0.005 else "",
         "broke through" if result.broke_through else "",

@@ -8,7 +8,7 @@ import typer
 from underfoot.cli import common
 from underfoot.cli.common import AsJson, MaterialsFile, Pressure, TyreName, VehicleName, stated
 from underfoot.core import checks, limits
-from underfoot.core.constants import GRAVITY
+from underfoot.core.constants import GRAVITY, KMH
 from underfoot.ground.ground import Ground
 from underfoot.studies.stops import stops
 from underfoot.surfaces.text import surface
@@ -41,5 +41,5 @@ def stop(
     brakes = "ABS" if spec.abs else "locked wheels"
     digits = 1 if distance > 3 else 2
     outcome = f"stops in {distance:,.{digits}f} m and {time:.1f} s (a mean of {braking / GRAVITY:.2f} g)"
-    text = f"{spec} on {spec.tyre} tyres with {brakes}, from {start * 3.6:.4g} km/h on {under}{hill}:\n  "
+    text = f"{spec} on {spec.tyre} tyres with {brakes}, from {start * KMH:.4g} km/h on {under}{hill}:\n  "
     common.report(as_json, figures | figures_in, text + (outcome if math.isfinite(distance) else "does not stop"))

@@ -9,6 +9,7 @@ import typer
 from underfoot.cli import common
 from underfoot.cli.common import AsJson, Folder, MaterialsFile, TyreName, VehicleName, stated
 from underfoot.core import checks, files, limits
+from underfoot.core.constants import KMH
 from underfoot.core.errors import InputError, shown
 from underfoot.core.tables import write_table
 from underfoot.formats.weather.load import load_weather
@@ -68,7 +69,13 @@ def weather(
     moving, below = checks.number("speed", speed, 0, limits.SPEED, "speed"), checks.number("slippery", slippery, 0, 10)
     table_path, picture_path = common.outputs(out, "surface.csv", "report.png")
     history = air.on(
-        start, tyre=spec.tyre, shade=shade, bridge=bridge, drainage=drainage, plough_at=plough_at, traffic=traffic
+        start,
+        tyre=spec.tyre,
+        shade=shade,
+        bridge=bridge,
+        drainage=drainage,
+        plough_at=plough_at,
+        traffic_per_hour=traffic,
     )
     spells = slippery_spells(history, below, spec, moving)
     write_table(history.table, table_path)
@@ -89,4 +96,4 @@ def weather(
 
 def _line(spell: Spell, speed: float) -> str:
     when = f"{spell.start:%Y-%m-%d %H:%M} to {spell.end:%m-%d %H:%M}"
-    return f"  {when}  {spell.state:<12} grip {spell.friction:.2f}, {spell.distance:,.0f} m from {speed * 3.6:.0f} km/h"
+    return f"  {when}  {spell.state:<12} grip {spell.friction:.2f}, {spell.distance:,.0f} m from {speed * KMH:.0f} km/h"

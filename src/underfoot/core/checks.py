@@ -30,6 +30,10 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
     return result
 
 
+def step(dt: Any) -> float:
+    return number("dt", dt, 0, limits.STEP, "time")
+
+
 def gradient(name: str, value: Any) -> float:
     """Rise over run, from a share (0.08 or "8%") or from an angle with its unit ("5deg")."""
     if isinstance(value, str) and value.strip()[-1:] not in "0123456789.%":

@@ -21,7 +21,9 @@ def plain(name: str) -> str:
     >>> plain("Cast-Iron") == plain("cast iron"), plain("ALUMINUM")
     (True, 'aluminium')
     """
-    return _AMERICAN.sub(lambda found: _BRITISH[found[0]], _GAPS.sub("", unicodedata.normalize("NFC", name.casefold())))
+    return _AMERICAN.sub(
+        lambda found: _BRITISH[found[0]], _GAPS.sub("", unicodedata.normalize("NFKC", name).casefold())
+    )
 
 
 def find(name: object, known: Iterable[str]) -> str | None:

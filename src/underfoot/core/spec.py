@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Generator, Iterable, Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo
 
@@ -101,6 +101,10 @@ class Spec(BaseModel):
         """A copy with some fields changed."""
         return type(self)(**dict(self) | spelt(changes, type(self).model_fields))
 
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Pydantic's own would skip the checks."""
+        return self.replace(**(update or {}))
+
     @cached_property
     def _values(self) -> tuple[Any, ...]:
         fields = type(self).model_fields
@@ -134,3 +138,6 @@ def _first(error: ValidationError) -> FieldError:
         return FieldError(f"{name} is missing; give it a value.", path)
     wanted = problem["msg"].removeprefix("Input ")
     return FieldError(f"{name} is {shown(problem['input'])}; it {wanted[:1].lower()}{wanted[1:]}.", path)
+
+
+Flag = Annotated[bool, checked(checks.flag)]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _SEPARATORS = ",;\t| "
 _HEADER_WITHIN = 60  # lines from the top
 _BRACKETS = re.compile(r"[#()\[\]]")
+_COMMENT = re.compile(r"#(?!N/A$|#+$|[A-Z/0]+[!?]$)")  # but not a spreadsheet's error, such as #DIV/0!
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -73,7 +74,7 @@ def read_table(
     for line, cells in _rows(path, text, separator):
         if line == start:
             titles = dict(zip(header, (cell.lstrip("# ") for cell in cells[cells[0] == "#" :]), strict=True))
-        if line <= start or cells[0].startswith("#") or _titles(cells, known) == header:
+        if line <= start or _COMMENT.match(cells[0]) or _titles(cells, known) == header:
             continue
         if any(cells[len(header) :]):
             raise InputError(

@@ -23,7 +23,7 @@ def document(path: PathLike, version: int) -> Iterator[dict[str, Any]]:
     try:
         tables = _parse(text)
         stated = tables.pop(names.find("version", tables) or "version", 1)
-        if type(stated) is not int or not 1 <= stated <= version:
+        if str(stated) not in map(str, range(1, version + 1)):
             raise FieldError(
                 f"version is {shown(stated)}, and this underfoot reads versions up to {version}.", ("version",)
             )

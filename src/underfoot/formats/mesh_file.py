@@ -6,11 +6,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from underfoot.bodies.mesh import Mesh, SurfaceLike
+from underfoot.bodies.mesh import Mesh
 from underfoot.core import checks, files
 from underfoot.core.errors import InputError, at, shown
 from underfoot.core.files import PathLike
 from underfoot.formats.mesh_readers import read_gltf, read_obj, read_stl
+from underfoot.ground.ground import SurfaceLike
 from underfoot.surfaces import text
 from underfoot.surfaces.surface import Surface
 

@@ -116,7 +116,7 @@ class Ground:
 
     @property
     def surfaces(self) -> tuple[Surface, ...]:
-        """The different surfaces that it was given."""
+        """The different surfaces on its map, as any weather has left them."""
         return tuple(dict.fromkeys(self._surfaces))
 
     @property

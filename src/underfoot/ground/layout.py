@@ -39,7 +39,7 @@ def _over_pit(surface: Surface) -> Surface:
     thickness = sum(layer.depth for layer in stack[bottom + 1 : top + 1])
     soft = Layer(stack[bottom].material, round(stack[bottom].depth + (1 - PIT_CRUST) * thickness, 9))
     skin = Layer(stack[top].material, round(PIT_CRUST * thickness, 9))
-    return surface.rebuilt(surface.base, [*stack[1:bottom], soft, skin, *stack[top + 1 :]][-limits.LAYERS :])
+    return surface._rebuilt(surface.base, [*stack[1:bottom], soft, skin, *stack[top + 1 :]][-limits.LAYERS :])
 
 
 def _packed(surface: Surface) -> tuple[Surface, float]:
@@ -53,8 +53,8 @@ def _packed(surface: Surface) -> tuple[Surface, float]:
     while layers and layers[-1].material == top:
         layers.pop()
     if not layers and surface.base == top:
-        return surface.rebuilt(packed, []), PACKED_AT * room
-    return surface.rebuilt(surface.base, [*layers, (packed, round(depth - room, 9))]), PACKED_AT * room
+        return surface._rebuilt(packed, []), PACKED_AT * room
+    return surface._rebuilt(surface.base, [*layers, (packed, round(depth - room, 9))]), PACKED_AT * room
 
 
 @lru_cache(maxsize=256)
@@ -69,7 +69,7 @@ def _variants(own: tuple[Surface, ...], ponds: tuple[tuple[Surface, ...], ...]) 
         return len(surfaces) - 1
 
     for index, surface in enumerate(surfaces):  # which grows
-        (packed, rut), rubbed = _packed(surface), surface.rubbed
+        (packed, rut), rubbed = _packed(surface), surface._rubbed
         worn_grip = rubbed.worn_grip / (friction.wear_factor(rubbed.worn_grip, rubbed.wear) or 1)
         others = index_of(_over_pit(surface), index), rut or math.inf, index_of(packed, index)
         rows.append((surface.pits, surface.seed, *others, worn_grip, rubbed.wear_life, firsts.get(index, 0)))

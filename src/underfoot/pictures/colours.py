@@ -21,8 +21,8 @@ def _rgb(material: Material) -> Floats:
 @lru_cache(maxsize=4096)
 def colour_of(surface: Surface) -> Floats:
     """Red, green and blue, from 0 to 1."""
-    if surface.numbers:
-        slippery = math.exp(-3 * surface.numbers.friction)
+    if surface._numbers:
+        slippery = math.exp(-3 * surface._numbers.friction)
         return np.array([0.3 + 0.45 * slippery, 0.31 + 0.55 * slippery, 0.33 + 0.6 * slippery])
     colour = _rgb(surface.base)
     for material, depth in surface.layers:

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize
 
+from underfoot.core.constants import KMH
 from underfoot.ground.ground import Ground
 from underfoot.pictures.figures import drawing
 from underfoot.pictures.map import draw_ground, frame
 
-KMH = 3.6
 MOST_SEGMENTS = 6000
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pygame
 
-from underfoot.core.constants import GRAVITY
+from underfoot.core.constants import GRAVITY, KMH
 from underfoot.pictures.colours import colour_of
 from underfoot.play.window import FAINT, GOLD, INK, card, write
 from underfoot.surfaces.surface import Surface
@@ -20,7 +20,7 @@ def clock(seconds: float | None) -> str:
 
 
 def _name(surface: Surface) -> str:
-    if surface.numbers or surface.label or not surface.layers:
+    if surface._numbers or surface._label or not surface.layers:
         return str(surface).partition("(")[0].partition(" @")[0][:22]
     return f"{surface.top.name} on {surface.base.name}"[:22]
 
@@ -32,7 +32,7 @@ def draw_wheels(screen: pygame.Surface, car: Car) -> None:
     card(screen, box.move_to(bottomright=(screen.width - 12, screen.height - 12)))
     box.bottomright = screen.width - 12, screen.height - 12
     share = car.spec.mass * GRAVITY / count
-    rows = zip(wheels.load, wheels.force_along, wheels.force_across, wheels.grip, wheels.surface, strict=True)
+    rows = zip(wheels.load, wheels.force_along, wheels.force_across, wheels.grip_used, wheels.surface, strict=True)
     for index, (load, along, across, used, surface) in enumerate(rows):
         cell = pygame.Rect(box.x + 6 + index % 2 * CELL[0], box.y + 6 + index // 2 * CELL[1], *CELL)
         centre, per_newton = pygame.Vector2(cell.centerx + 8, cell.y + 44), 30 / share
@@ -58,7 +58,7 @@ def draw_wheels(screen: pygame.Surface, car: Car) -> None:
 
 def draw_dials(screen: pygame.Surface, car: Car, weather: str, is_automatic: bool) -> None:
     box, tyre = card(screen, pygame.Rect(12, screen.height - 132, 250, 120)), car.spec.tyre
-    write(screen, f"{abs(car.speed) * 3.6:.0f}", 72, bottomright=(box.x + 112, box.y + 60))
+    write(screen, f"{abs(car.speed) * KMH:.0f}", 72, bottomright=(box.x + 112, box.y + 60))
     write(screen, "km/h", 22, FAINT, bottomleft=(box.x + 118, box.y + 54))
     write(screen, "R" if car.gear < 0 else str(car.gear), 48, GOLD, bottomright=(box.right - 20, box.y + 57))
     for share, colour in ((1, (60, 66, 78)), (car.engine_speed / car.spec.redline, GOLD)):

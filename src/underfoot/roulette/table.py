@@ -15,6 +15,7 @@ from underfoot.core import checks, limits, threads
 from underfoot.core.checks import Floats
 from underfoot.core.constants import AIR_DENSITY, GRAVITY
 from underfoot.core.errors import InputError
+from underfoot.core.fixed import Fixed
 from underfoot.core.records import Records, record_type
 from underfoot.laws import fluid
 from underfoot.roulette import flight, wheel
@@ -42,9 +43,10 @@ class Spins:
     leave_speed: Floats
     leave_time: Floats
     _launches: Records
+    _wheel: tuple[int, float]
 
 
-class Roulette:
+class Roulette(Fixed):
     """A wheel with one or two `zeros`, whose +x side is lower by `tilt` (rad). The ball goes anticlockwise."""
 
     def __init__(self, zeros: int = 1, tilt: float = 0.0) -> None:
@@ -89,12 +91,13 @@ class Roulette:
             spins[name] = values
         self._run(spins, np.zeros((0, 4)), threads, show)
         labels = np.array([*self.labels, "stuck", "out"])[spins["pocket"]]
-        return Spins(
-            labels, *(spins[name].copy() for name in ("time", "leave_angle", "leave_speed", "leave_time")), spins
-        )  # type: ignore[call-arg]
+        figures = {name: spins[name].copy() for name in ("time", "leave_angle", "leave_speed", "leave_time")}
+        return Spins(labels, **figures, _launches=spins, _wheel=(self.zeros, self.tilt))
 
     def path(self, spins: Spins, index: int = 0) -> dict[str, Floats]:
         """One of those spins again, every 5 ms: `time`, `x`, `y`, `z`, `speed`, and the `rotor`'s angle."""
+        if not isinstance(spins, Spins) or spins._wheel != (self.zeros, self.tilt):
+            raise InputError("these are not spins of this wheel; give what its `spin` returned.")
         one = spins._launches[[checks.whole("index", index, 0, len(spins.time) - 1)]]
         path = np.zeros((int(one["time"][0] / flight.PATH_STEP) + 1, 4))
         self._run(one, path, 1, lambda share: None)

@@ -16,8 +16,8 @@ from underfoot.surfaces.shapes import Wheel
 from underfoot.tyres.lookup import tyre
 from underfoot.tyres.tyre import REFERENCE_LOAD
 from underfoot.vehicles.lookup import vehicle
+from underfoot.weather.history import TOWN_SPEED
 
-TOWN_SPEED = 50 / 3.6  # m/s
 DRUM_TYRE, DRUM_LOAD = {"size": "205/70R14", "pressure": 2e5}, 3000.0
 PATCH_TYRE = "255/40R17"
 

@@ -75,7 +75,7 @@ def _is_dry_material(name: str) -> bool:
         found = surface(name)
     except InputError:
         return tyres.find(name) is None
-    return not (found.layers or found.numbers or found.base.kind == "liquid")
+    return not (found.layers or found._numbers or found.base.kind == "liquid")
 
 
 def read_rows(path: PathLike) -> tuple[list[tuple[str, str, float, float]], int]:

@@ -13,12 +13,11 @@ from underfoot.core.errors import InputError
 from underfoot.studies.scene import Orders, Scene
 from underfoot.studies.telemetry import Recorder
 from underfoot.vehicles.car import Car
-from underfoot.vehicles.driver import Driver
+from underfoot.vehicles.driver import LONGEST_LOOK, Driver
 from underfoot.vehicles.vehicle import Vehicle
 
 RUN_OUT = 5.0  # s after the last timed control, where a scene has no duration
 PATIENCE = 10.0  # s without getting a wheelbase further, after which a driver gives up
-LONGEST_DRIVER_STEP = 0.05  # s
 
 
 @dataclass
@@ -62,7 +61,7 @@ class _Entrant:
 
     def step(self, time: float, dt: float) -> None:
         car, result = self.car, self.result
-        pieces = math.ceil(dt / LONGEST_DRIVER_STEP) if self._driver else 1
+        pieces = math.ceil(dt / LONGEST_LOOK) if self._driver else 1
         for _ in range(pieces):
             controls = self._controls(time)
             car.step(dt / pieces, **controls)

@@ -28,7 +28,7 @@ WHEEL = {
     "slip_angle": "slip_angle_{}_rad",
     "force_along": "force_along_{}_n",
     "force_across": "force_across_{}_n",
-    "grip": "grip_used_{}",
+    "grip_used": "grip_used_{}",
     "sinkage": "sinkage_{}_m",
     "aquaplaning": "aquaplaning_{}",
 }

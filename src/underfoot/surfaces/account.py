@@ -29,7 +29,7 @@ def of_contact(found: Any, cases: list[str]) -> str:
     ]
     for names, unit, scale in (
         (("flattening", "sinkage"), "mm", 1e3),
-        (("thrust", "side_force", "escape", "drag", "buoyancy", "suction"), "N", 1),
+        (("thrust", "side_force", "escape_force", "drag", "buoyancy", "suction"), "N", 1),
         (("aquaplaning",), "%", 100),
     ):
         rows += [

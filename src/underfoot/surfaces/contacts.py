@@ -47,10 +47,10 @@ class Contact:
     resistance: their sum.
     thrust: what a rolling shape's `slip` gives, before the resistance is taken off.
     side_force: the size of the force across a wheel that rolls at an angle, its `direction`.
-    escape: the force that takes it up the wall of its own pit.
+    escape_force: the force that takes it up the wall of its own pit.
     drag, buoyancy, suction: from the medium, and from liquids in the stack. They are not in the sum.
     area, pressure: of the whole touch. length, width: of its flattened part.
-    flattening: of the object. pit: in the ground. sinkage: the pit, and any liquid deeper than 10 mm.
+    flattening: of the object. pit_depth: in the ground. sinkage: the pit, and any liquid deeper than 10 mm.
     aquaplaning: the share of the load that a liquid has lifted.
     cracked, floating: whether something broke or a sheet went under, and whether a liquid carries it all.
     case: 0 if neither side yields, 1 if the object does, 2 if the surface does, 3 if both do.
@@ -65,7 +65,7 @@ class Contact:
     resistance: Value
     thrust: Value
     side_force: Value
-    escape: Value
+    escape_force: Value
     drag: Value
     buoyancy: Value
     suction: Value
@@ -76,7 +76,7 @@ class Contact:
     flattening: Value
     sinkage: Value
     aquaplaning: Value
-    pit: Value
+    pit_depth: Value
     cracked: Value
     floating: Value
 
@@ -86,7 +86,7 @@ class Contact:
 
     @property
     def case(self) -> Value:
-        return (self.flattening > 0) + 2 * (self.pit > 0)
+        return (self.flattening > 0) + 2 * (self.pit_depth > 0)
 
     def __str__(self) -> str:
         from underfoot.surfaces.account import of_contact

@@ -33,7 +33,7 @@ class Answer:
     resistance: float
     thrust: float
     side_force: float
-    escape: float
+    escape_force: float
     drag: float
     buoyancy: float
     suction: float
@@ -44,7 +44,7 @@ class Answer:
     flattening: float
     sinkage: float
     aquaplaning: float
-    pit: float
+    pit_depth: float
     cracked: float
     floating: float
 
@@ -78,12 +78,15 @@ def _roughness(
 def _softness(out: Answer, ask: Question, form: Form, footing: Footing, cos: float, sin: float, rolls: bool) -> None:
     radius = 0.5 * form.height
     fresh = soil.dug(footing.sinkage, footing.room, max(ask.slip, 0.0))
-    out.pit, left = soil.in_rut(fresh, footing.room, ask.rut)
+    out.pit_depth, left = soil.in_rut(fresh, footing.room, ask.rut)
     along, across = motion.pit_drag(footing, fresh, 0.0 if rolls else 1.0, radius)
     pushing = along if form.kind == BALL else math.sqrt((along * cos) ** 2 + (across * sin) ** 2)
     flex = 1.0 if rolls else 0.0 if form.kind == TYRE else motion.SLIDING_FLEX
     out.object_softness, out.surface_softness = flex * footing.flexing * ask.load, left * pushing * ask.load
-    out.sinkage, out.escape = motion.depth_reached(footing, out.pit), soil.climb(out.pit, radius) * ask.load
+    out.sinkage, out.escape_force = (
+        motion.depth_reached(footing, out.pit_depth),
+        soil.climb(out.pit_depth, radius) * ask.load,
+    )
 
 
 @law

@@ -47,8 +47,8 @@ def records_of(surface: Surface, touching: Material | None = None) -> tuple[Reco
     if surface.base.kind == "loose":
         stack[["phase", "bends_at", "texture_depth"]][-1] = SOLID, math.inf, 0.0
     if touching is not None:
-        measured = (touching.measured_on(material) for material, _ in layers)
+        measured = (touching._measured_on(material) for material, _ in layers)
         stack["measured"] = [-1 if friction is None else friction for friction in measured]
     flow = (surface.current * math.cos(surface.current_heading), surface.current * math.sin(surface.current_heading))
-    numbers = surface.numbers._asdict() | {"is_ideal": 1} if surface.numbers else {}
+    numbers = surface._numbers._asdict() | {"is_ideal": 1} if surface._numbers else {}
     return stack, record(Setting, temperature=surface.temperature, current_x=flow[0], current_y=flow[1], **numbers)

@@ -46,8 +46,8 @@ class Surface:
     current_heading: float
     pits: float
     seed: int
-    numbers: Ideal | None  # of an ideal surface
-    label: str = field(compare=False)  # the everyday name that it was asked for by
+    _numbers: Ideal | None  # of an ideal surface
+    _label: str = field(compare=False)  # the everyday name that it was asked for by
 
     def __init__(
         self,
@@ -62,19 +62,19 @@ class Surface:
     ) -> None:
         from underfoot.surfaces.text import surface
 
-        fields: dict[str, Any] = {"base": base, "layers": (), "numbers": None, "label": ""}
+        fields: dict[str, Any] = {"base": base, "layers": (), "_numbers": None, "_label": ""}
         given = {"current": current, "current_heading": current_heading, "pits": pits, "seed": seed}
         if not isinstance(base, Material):
             under = surface(base)
-            fields |= {"base": under.base, "layers": under.layers, "numbers": under.numbers}
+            fields |= {"base": under.base, "layers": under.layers, "_numbers": under._numbers}
             given = {key: getattr(under, key) if value is None else value for key, value in given.items()}
-            if temperature is None and under.temperature != under.usual_temperature:
+            if temperature is None and under.temperature != under._usual_temperature:
                 temperature = under.temperature
         fields["layers"] = _layers(fields["layers"], layers)
-        if fields["numbers"] and fields["layers"]:
+        if fields["_numbers"] and fields["layers"]:
             raise InputError("an ideal surface takes no layers; give a material as the base.")
-        self.__dict__.update(fields, **_options(**{key: value or 0 for key, value in given.items()}))
-        usual = self.usual_temperature if temperature is None else temperature
+        self.__dict__.update(fields, **_options(**{key: 0 if value is None else value for key, value in given.items()}))
+        usual = self._usual_temperature if temperature is None else temperature
         self.__dict__["temperature"] = checks.number("temperature", usual, -273.15, 2000, "temperature")
 
     @classmethod
@@ -100,7 +100,7 @@ class Surface:
             checks.number("rolling_resistance", rolling_resistance, 0, 10),
         )
         result = cls(_rigid())
-        result.__dict__["numbers"] = numbers
+        result.__dict__["_numbers"] = numbers
         return result
 
     @property
@@ -109,11 +109,11 @@ class Surface:
         return self.layers[-1].material if self.layers else self.base
 
     @property
-    def usual_temperature(self) -> float:
+    def _usual_temperature(self) -> float:
         """The temperature that it has when none is given."""
         return FROZEN if self.base.thaw or any(layer.material.thaw for layer in self.layers) else MILD
 
-    def rebuilt(self, base: Material, layers: Iterable[tuple[Material, float]]) -> "Surface":
+    def _rebuilt(self, base: Material, layers: Iterable[tuple[Material, float]]) -> "Surface":
         """Another stack at the same temperature, in the same current and with the same pits."""
         options = {key: getattr(self, key) for key in ("current", "current_heading", "pits", "seed")}
         return Surface(base, layers, self.temperature, **options)
@@ -125,28 +125,28 @@ class Surface:
         """
         rubbing = checks.number("pressure", pressure, 0, 1e15, "pressure")
         rubbing *= checks.number("distance", distance, 0, 1e15, "length")
-        rubbed = self.rubbed
-        return self.with_wear(friction.wear_after(rubbed.wear, rubbing, rubbed.wear_life))
+        rubbed = self._rubbed
+        return self._with_wear(friction.wear_after(rubbed.wear, rubbing, rubbed.wear_life))
 
     @property
     def _rubbed_index(self) -> int:
         return max((i for i, layer in enumerate(self.layers) if layer.material.kind != "liquid"), default=-1)
 
     @property
-    def rubbed(self) -> Material:
+    def _rubbed(self) -> Material:
         """The material that wears."""
         return self.layers[self._rubbed_index].material if self._rubbed_index >= 0 else self.base
 
-    def with_wear(self, wear: float) -> "Surface":
-        if self.numbers:
+    def _with_wear(self, wear: float) -> "Surface":
+        if self._numbers:
             return self
-        index, worn = self._rubbed_index, self.rubbed.replace(wear=wear)
+        index, worn = self._rubbed_index, self._rubbed.replace(wear=wear)
         layers = [Layer(worn, layer.depth) if i == index else layer for i, layer in enumerate(self.layers)]
-        return self.rebuilt(worn if index < 0 else self.base, layers)
+        return self._rebuilt(worn if index < 0 else self.base, layers)
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.base, self.layers, self.temperature, self.current, self.pits, self.numbers))
+        return hash((self.base, self.layers, self.temperature, self.current, self.pits, self._numbers))
 
     def __hash__(self) -> int:
         return self._hash
@@ -157,7 +157,7 @@ class Surface:
     def __str__(self) -> str:
         from underfoot.surfaces.text import spell
 
-        return self.label or spell(self)
+        return self._label or spell(self)
 
     def __repr__(self) -> str:
         return f"surface({str(self)!r})"

@@ -101,7 +101,7 @@ def _named(text: str, known: lookup.Known) -> Surface | None:
 
 
 def labelled(fresh: Surface, label: str) -> Surface:
-    fresh.__dict__["label"] = label
+    fresh.__dict__["_label"] = label
     return fresh
 
 
@@ -116,15 +116,15 @@ def _layer(text: str, known: lookup.Known) -> tuple[Material, str]:
 def spell(of: Surface) -> str:
     """The text that reads back as an equal surface, with every layer written out."""
     options: dict[str, Any] = {key: getattr(of, key) for key in OPTIONS if getattr(of, key)}
-    if of.numbers:
-        text = f"ideal {units.exact(of.numbers.friction)}"
-        usual = (of.numbers.friction,) * 3 + (0, 0)
+    if of._numbers:
+        text = f"ideal {units.exact(of._numbers.friction)}"
+        usual = (of._numbers.friction,) * 3 + (0, 0)
         options |= {
-            key: value for key, value, same in zip(Ideal._fields, of.numbers, usual, strict=True) if value != same
+            key: value for key, value, same in zip(Ideal._fields, of._numbers, usual, strict=True) if value != same
         }
     else:
         text = " + ".join([str(of.base), *(f"{_depth(depth)} {material}" for material, depth in of.layers)])
-    if of.temperature != of.usual_temperature:
+    if of.temperature != of._usual_temperature:
         text += f" @ {units.exact(of.temperature)}C"
     settings = ", ".join(f"{key}={units.exact(value)}" for key, value in options.items())
     return f"{text} [{settings}]" if options else text

@@ -37,6 +37,7 @@ class Tyre(Spec):
         slip_stiffness, cornering_stiffness: its first slope over the load, along and across.
         slip_falloff, cornering_falloff: how fast those fall with load.
         sliding_slip: the slip by which grip has gone from its peak to its sliding value.
+    stated: which of its size and pressure were asked for, and so stay when it goes on a vehicle.
     fit_error: for a tyre from a `.tir` file, the RMS gap to the file's forces as a share of load.
     """
 
@@ -68,12 +69,14 @@ class Tyre(Spec):
         """A copy with some fields changed, or with another `size`."""
         changes = spelt(changes, ["size", *type(self).model_fields])
         changes = (dimensions(changes.pop("size")) if "size" in changes else {}) | changes
+        if changes.keys() - {"name", "stated", "fit_error", "vertical_stiffness", *FITMENT}:
+            changes.setdefault("fit_error", None)
         result = super().replace(**{"stated": self.stated | (changes.keys() & FITMENT)} | changes)
         if self.vertical_stiffness and "vertical_stiffness" not in changes and result._estimate != self._estimate:
             return result.replace(vertical_stiffness=self.vertical_stiffness * result._estimate / self._estimate)
         return result
 
-    def fitted_like(self, stock: "Tyre") -> Self:
+    def _fitted_like(self, stock: "Tyre") -> Self:
         """This tyre in the size and at the pressure of `stock`, as far as the user has not stated them."""
         taken = {name: getattr(stock, name) for name in FITMENT if name not in self.stated}
         return self.replace(**taken, stated=self.stated)

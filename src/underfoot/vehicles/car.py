@@ -13,7 +13,7 @@ from underfoot.vehicles.fleet import GroundLike, SpecLike
 from underfoot.vehicles.lookup import vehicle
 from underfoot.vehicles.roster import Roster
 from underfoot.vehicles.state import Body
-from underfoot.vehicles.traffic import PLACING, Traffic, check_step, placing
+from underfoot.vehicles.traffic import PLACING, Traffic, placing
 from underfoot.vehicles.vehicle import Vehicle
 
 _ONLY = np.zeros(1, np.int32)
@@ -69,7 +69,7 @@ class Car(Traffic[float]):
         ):
             throttle, brake, steer, handbrake = map(checks.number, CONTROLS, given)
         controls[0], controls[1], controls[2], controls[3] = throttle, brake, steer, handbrake
-        if (type(dt) is float and 0 < dt <= limits.STEP) or (dt := check_step(dt)):
+        if (type(dt) is float and 0 < dt <= limits.STEP) or (dt := checks.step(dt)):
             self._batch.advance(dt)
 
     def reset(

@@ -35,7 +35,7 @@ class Build(NamedTuple):
 def _places(spec: "Vehicle") -> Floats:
     """Where the wheels are, from the centre of mass."""
     front, rear, side = ((1 - spec.front_weight) * spec.wheelbase, -spec.front_weight * spec.wheelbase, spec.track / 2)
-    axles = [front, rear + spec.tandem / 2, rear - spec.tandem / 2][: spec.wheels // 2]
+    axles = [front, rear + spec._tandem / 2, rear - spec._tandem / 2][: spec.wheels // 2]
     return np.array([(x, y) for x in axles for y in (side, -side)] + [(rear, 0)] * (spec.wheels == 3))
 
 
@@ -73,7 +73,7 @@ def build(spec: "Vehicle") -> Build:
     radius, stiffness = (np.array([each.radius for each in tyres]), np.array([each.shift_stiffness for each in tyres]))
     inertia = np.array([spec.wheel_inertia or REFERENCE_WHEEL * each.width * each.radius**4 for each in tyres])
     yaw_inertia = spec.yaw_inertia or spec.mass * (0.23 * spec.wheelbase**2 + 0.06 * spec.track**2)
-    drive = _by_axle({"front": 1, "rear": 0, "all": spec.front_drive}[spec.drive], spec.wheels)
+    drive = _by_axle({"front": 1, "rear": 0, "all": spec.front_drive_share}[spec.drive], spec.wheels)
     weight = spec.mass * GRAVITY
     columns = _load_terms(spec, places) | {
         "x": places[:, 0],

@@ -11,6 +11,9 @@ from underfoot.core.records import Records, record_type
 from underfoot.vehicles import linking, pilot, route
 from underfoot.vehicles.car import Car
 from underfoot.vehicles.fleet import Fleet
+from underfoot.vehicles.step import pieces
+
+LONGEST_LOOK = 0.05  # s
 
 
 class Driver:
@@ -39,8 +42,10 @@ class Driver:
         return {"throttle": throttle, "brake": brake, "steer": steer}
 
     def step(self, dt: float) -> None:
-        """Drive for `dt` seconds with the controls for now. Keep it to 0.05 s or less."""
-        self._cars.step(dt, **self.controls())
+        """Drive for `dt` seconds, looking again at least every 0.05 s."""
+        count = pieces(dt := checks.step(dt), LONGEST_LOOK)
+        for _ in range(count):
+            self._cars.step(dt / count, **self.controls())
 
     @property
     def progress(self) -> Any:

@@ -16,7 +16,7 @@ from underfoot.ground.ground import Ground, SurfaceLike, as_ground
 from underfoot.vehicles.batch import CONTROLS, Batch
 from underfoot.vehicles.lookup import vehicle
 from underfoot.vehicles.roster import is_many, roster
-from underfoot.vehicles.traffic import Traffic, check_step, placing
+from underfoot.vehicles.traffic import Traffic, placing
 from underfoot.vehicles.vehicle import Vehicle
 
 SpecLike: TypeAlias = Vehicle | PathLike
@@ -66,7 +66,7 @@ class Fleet(Traffic[Floats]):
         handbrake: ArrayLike = 0.0,
     ) -> None:
         """Advance by `dt` seconds. Each control is a number or an array, as in `Car.step`."""
-        dt, batch = check_step(dt), self._batch
+        dt, batch = checks.step(dt), self._batch
         for row, name, given in zip(batch.controls, CONTROLS, (throttle, brake, steer, handbrake), strict=True):
             if type(given) is float and math.isfinite(given):
                 row.fill(given)

@@ -51,7 +51,7 @@ class Wheels:
     force_across = _readout("The tread's force to the left, in N.", lambda _, wheel, __: wheel.force_y)
     shift_along = _readout("The tread's deflection, in m.", lambda _, wheel, corner: wheel.held_x / corner.stiffness_x)
     shift_across = _readout("The tread's deflection, in m.", lambda _, wheel, corner: wheel.held_y / corner.stiffness_y)
-    grip = _readout("The share of the grip that is in use, from 0 to 1.", lambda _, wheel, __: wheel.grip)
+    grip_used = _readout("The share of the grip that is in use, from 0 to 1.", lambda _, wheel, __: wheel.grip)
     slip_ratio = _readout("Rim speed less ground speed, over the greater: -1 locked, 1 spinning.", _slip_ratio)
     slip_angle = _readout("In rad; positive where the tyre pushes left.", _slip_angle)
     slip_speed = _readout("How fast the tread rubs, in m/s: for skid marks and sound.", _slip_speed)

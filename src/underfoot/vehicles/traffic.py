@@ -31,14 +31,10 @@ PLACING = {
 class Snapshot:
     """Cars and their grounds at one moment, for `restore`. It can be used many times, and pickled."""
 
-    specs: Roster[Vehicle]
-    grounds: Roster[GroundState]
-    body: Columns
-    wheel: Columns
-
-
-def check_step(dt: Any) -> float:
-    return checks.number("dt", dt, 0, limits.STEP, "time")
+    _specs: Roster[Vehicle]
+    _grounds: Roster[GroundState]
+    _body: Columns
+    _wheel: Columns
 
 
 class Traffic(Generic[V]):
@@ -167,18 +163,18 @@ class Traffic(Generic[V]):
         batch = self._batch
         if not isinstance(snapshot, Snapshot):
             raise InputError(f"the snapshot is {shown(snapshot)}; give what snapshot() returned.")
-        if (shape := snapshot.wheel["spin"].shape) != (batch.count, batch.wheel_count):
+        if (shape := snapshot._wheel["spin"].shape) != (batch.count, batch.wheel_count):
             here = f"{batch.count:,} with {batch.wheel_count}"
             raise InputError(f"the snapshot is of {shape[0]:,} cars with {shape[1]} wheels, and here are {here}.")
         grounds = batch.grounds
-        if np.array_equal(grounds.which, snapshot.grounds.which):
-            for ground, state in zip(grounds.items, snapshot.grounds.items, strict=True):
+        if np.array_equal(grounds.which, snapshot._grounds.which):
+            for ground, state in zip(grounds.items, snapshot._grounds.items, strict=True):
                 ground._restore(state)
         else:
-            grounds = Roster(tuple(map(Ground._of, snapshot.grounds.items)), snapshot.grounds.which)
-        if snapshot.specs is not batch.specs or grounds is not batch.grounds:
-            batch.refit(snapshot.specs, grounds)
-        batch.write(np.arange(batch.count), snapshot.body, snapshot.wheel)
+            grounds = Roster(tuple(map(Ground._of, snapshot._grounds.items)), snapshot._grounds.which)
+        if snapshot._specs is not batch.specs or grounds is not batch.grounds:
+            batch.refit(snapshot._specs, grounds)
+        batch.write(np.arange(batch.count), snapshot._body, snapshot._wheel)
 
     def __getstate__(self) -> tuple[Any, ...]:
         batch = self._batch

@@ -9,7 +9,7 @@ from pydantic import Field
 from underfoot.catalogue.material import Share
 from underfoot.core import checks
 from underfoot.core.errors import InputError, shown
-from underfoot.core.spec import FieldError, Spec, checked, measure, one_of, spelt, text
+from underfoot.core.spec import FieldError, Flag, Spec, checked, measure, one_of, spelt, text
 from underfoot.core.toml import under
 from underfoot.tyres import lookup as tyres
 from underfoot.tyres.tyre import Tyre
@@ -40,7 +40,6 @@ def _wheels(name: str, value: Any) -> int:
     return int(value)
 
 
-Flag = Annotated[bool, checked(checks.flag)]
 Ratio = Annotated[float, measure("number", 0.01, 100)]
 Area = Annotated[float, measure("area", 0, 1000)]
 
@@ -65,7 +64,7 @@ class Vehicle(Spec):
             of the redline, until power limits it.
         engine_braking: the share of `torque` that holds back at the redline, off the throttle.
         gears, reverse_gear, final_drive: the automatic gearbox's ratios.
-        drive: "front", "rear" or "all"; with "all", `front_drive` is the front axle's share.
+        drive: "front", "rear" or "all"; with "all", `front_drive_share` is the front axle's share.
         differential: "open" or "limited-slip", which can move `locking` of a wheel's torque to the others.
         traction_control: holds each driven wheel near its peak grip.
     Brakes
@@ -102,7 +101,7 @@ class Vehicle(Spec):
     reverse_gear: Ratio = 3.3
     final_drive: Ratio = 3.9
     drive: Annotated[str, one_of("front", "rear", "all")] = "front"
-    front_drive: Share = 0.5
+    front_drive_share: Share = 0.5
     differential: Annotated[str, one_of("open", "limited-slip")] = "open"
     locking: Share = 0.6
     traction_control: Flag = False
@@ -113,14 +112,14 @@ class Vehicle(Spec):
     def model_post_init(self, context: Any, /) -> None:
         from underfoot.vehicles.chassis import SHORTEST_SUBSTEP, build
 
-        if self.wheels == 6 and self.tandem >= 2 * self.front_weight * self.wheelbase + self.wheelbase / 2:
-            raise FieldError(f"the rear axles are {self.tandem:g} m apart; give a shorter axle_gap.", ("axle_gap",))
+        if self.wheels == 6 and self._tandem >= 2 * self.front_weight * self.wheelbase + self.wheelbase / 2:
+            raise FieldError(f"the rear axles are {self._tandem:g} m apart; give a shorter axle_gap.", ("axle_gap",))
         if build(self).substep < SHORTEST_SUBSTEP:
             advice = "give it more mass and inertia, or smaller and softer tyres"
             raise FieldError(f"these tyres are far too stiff for {self.mass:g} kg; {advice}.", ("mass",))
 
     @property
-    def tandem(self) -> float:
+    def _tandem(self) -> float:
         """The distance between the rear axles, if there are two."""
         return 0.0 if self.wheels < 6 else self.axle_gap or 2.6 * (self.rear_tyre or self.tyre).radius
 
@@ -137,7 +136,7 @@ class Vehicle(Spec):
         for name in stock.keys() & changes.keys():
             if changes[name] is not None:
                 with under(name):
-                    changes[name] = _tyre(name, changes[name]).fitted_like(stock[name])
+                    changes[name] = _tyre(name, changes[name])._fitted_like(stock[name])
         if "pressure" in changes:
             pressure, mounted = (
                 changes.pop("pressure"),

@@ -15,6 +15,7 @@ from underfoot.surfaces.surface import Layer, Surface
 from underfoot.weather import columns, hollows
 from underfoot.weather.columns import Exposure, State
 
+LIGHTEST_ICE = 600.0  # kg/m³; anything lighter lies on a pond rather than in it
 POND_GATHERING = 20.0  # times its own area, for the column that says how ponds freeze
 
 
@@ -31,7 +32,7 @@ def _at_depth(cover: list[Layer], depth: float) -> list[Layer]:
     for material, thickness in reversed(cover):
         if material.kind == "liquid" and not material.thaw:
             continue
-        is_ice = material.density > 600
+        is_ice = material.density > LIGHTEST_ICE
         frozen.append(Layer(material, min(thickness, left) if is_ice else thickness))
         left = max(round(left - thickness * is_ice, 7), 0)
     return [Layer(read("water"), left), *reversed(frozen)]
@@ -55,7 +56,7 @@ def act(ground: Ground, airs: Records, exposure: Exposure, begin: Callable[[Surf
     can_pond = min(plan.heights.values.shape) > 2
     exposed = [
         (each, None, ())
-        if each.numbers
+        if each._numbers
         else _expose(earlier.get(i) or Kept(*[begin(each)] * 2), airs, exposure, can_pond)
         for i, each in enumerate(ground._surfaces)
     ]

@@ -11,7 +11,7 @@ from underfoot.catalogue.material import Material, Share
 from underfoot.core import checks, limits
 from underfoot.core.errors import InputError
 from underfoot.core.records import Records, record, record_type
-from underfoot.core.spec import Spec, checked, measure
+from underfoot.core.spec import Flag, Spec, measure
 from underfoot.surfaces.surface import Layer, Surface
 from underfoot.weather import march
 from underfoot.weather.column import (
@@ -40,8 +40,6 @@ SOAKING = 5.0 / HOUR  # kg/(m² s)
 UNDER_SNOW = "loam"  # the bed of a surface whose base can melt away
 SPARE_SLABS = 8
 
-Flag = Annotated[bool, checked(checks.flag)]
-
 
 class Exposure(Spec):
     """The options of `Weather.on` and `Weather.act_on`."""
@@ -51,7 +49,7 @@ class Exposure(Spec):
     drainage: Annotated[float, measure("number", 0, 1000)] = 1.0
     evaporation: Flag = True
     plough_at: Annotated[float | None, measure("length", 0, 100)] = None
-    traffic: Annotated[float | None, measure("number", 0, 1e5)] = None
+    traffic_per_hour: Annotated[float | None, measure("number", 0, 1e5)] = None
     ground_temperature: Annotated[float | None, measure("temperature", -100, 100)] = None
 
 
@@ -79,7 +77,7 @@ def _slab(material: Material, depth: float) -> tuple[int, float, float, float]:
 
 def begin(surface: Surface, air_temperature: float, deep_temperature: float | None) -> State:
     """A surface with no temperature of its own starts at the air's, or as near as its ice or water allows."""
-    if surface.numbers:
+    if surface._numbers:
         raise InputError(f"{surface} is ideal, so weather cannot change it; give a material.")
     base, bed, slabs = surface.base, list(surface.layers), []
     while bed and _kind(bed[-1].material) is not None:
@@ -90,15 +88,15 @@ def begin(surface: Surface, air_temperature: float, deep_temperature: float | No
     if len(slabs) > SLABS or len(bed) + SLABS > limits.LAYERS:
         raise InputError(f"weather takes {limits.LAYERS - SLABS} layers under up to {SLABS} of water, ice and snow.")
     pond = slabs[-1][2] if slabs and slabs[-1][0] == WATER and slabs[-1][2] >= STANDING_FROM * WATER_DENSITY else 0.0
-    top = surface.temperature if surface.temperature != surface.usual_temperature else air_temperature
-    top = float(np.clip(top, -100, 0 if surface.usual_temperature < 0 else 100))
+    top = surface.temperature if surface.temperature != surface._usual_temperature else air_temperature
+    top = float(np.clip(top, -100, 0 if surface._usual_temperature < 0 else 100))
     start = max(top, 0.0) if pond else top
     deep = start if deep_temperature is None else max(deep_temperature, 0.0) if pond else deep_temperature
     table = np.zeros(SLABS + SPARE_SLABS, record_type(Slab))
     table[: len(slabs)] = slabs[::-1]
     column = record(Column, slabs=len(slabs), temperature=top, bed_temperature=start, deep_temperature=deep)
     depths = np.cumsum(GROUND_CELLS) / GROUND_CELLS.sum()
-    return State(surface.rebuilt(base, bed), pond, column, start + (deep - start) * depths, table)
+    return State(surface._rebuilt(base, bed), pond, column, start + (deep - start) * depths, table)
 
 
 def _place(state: State, exposure: Exposure, gathering: float) -> Records:
@@ -164,5 +162,5 @@ def surface_of(bed: Surface, row: Any, cover: list[Layer]) -> Surface:
             top.replace(firmness=_rounded(np.clip(top.firmness * row["firmness"], 1e-3, 1e4), 3)), stack[-1].depth
         )
     return Surface(
-        bed.rebuilt(stack[0].material, [*stack[1:], *cover]), temperature=round(float(row["temperature"]), 2)
+        bed._rebuilt(stack[0].material, [*stack[1:], *cover]), temperature=round(float(row["temperature"]), 2)
     )

@@ -77,13 +77,13 @@ class Weather:
         wind: float = 2.0,
         cloud: float | None = None,
         sun: float = 0.0,
-        traffic: float = 0.0,
-        salt: float = 0.0,
+        traffic_per_hour: float = 0.0,
+        salt_g_per_m2: float = 0.0,
     ) -> "Weather":
         """One unchanging spell. Rain below 0 C is freezing rain, and snow is in mm of water.
 
         `humidity` and `cloud` run from 0 to 1: by default 0.7 and 0.5, or 0.95 and 1 while anything falls.
-        `wind` is in m/s, `sun` in W/m², `traffic` in vehicles an hour, and `salt` in g/m², spread at the start.
+        `wind` is in m/s, and `sun` in W/m². The salt is spread at the start.
         """
         hours = checks.number("hours", hours, 1e-6, LONGEST)
         airs = np.zeros(math.ceil(hours - 1e-9), record_type(Air))
@@ -99,8 +99,8 @@ class Weather:
             checks.number("wind", wind, 0, 100, "speed"),
             checks.number("sun", sun, 0, 1500),
         )
-        airs["traffic"] = checks.number("traffic", traffic, 0, 1e5) / HOUR
-        airs["salt"][0] = 1e-3 * checks.number("salt", salt, 0, 1000) / airs["span"][0]
+        airs["traffic"] = checks.number("traffic_per_hour", traffic_per_hour, 0, 1e5) / HOUR
+        airs["salt"][0] = 1e-3 * checks.number("salt_g_per_m2", salt_g_per_m2, 0, 1000) / airs["span"][0]
         return cls._from(airs, None, (), "steady weather")
 
     @classmethod
@@ -133,7 +133,7 @@ class Weather:
         """What this weather makes of a surface, row by row. `tyre` is the one whose grip is given.
 
         Options: `shade`, the share of the sky that is hidden; `bridge`; `drainage`, over that of a cambered
-        road; `evaporation`; `plough_at`, a depth of loose snow (m); `traffic` an hour, in place of the
+        road; `evaporation`; `plough_at`, a depth of loose snow (m); `traffic_per_hour`, in place of the
         weather's; and `ground_temperature`, deep down.
         """
         exposure, rubber = Exposure(**options), as_tyre(tyre)
@@ -188,10 +188,10 @@ class Weather:
         return pd.concat([known, later], ignore_index=True) if len(known) else later
 
     def _airs_for(self, exposure: Exposure) -> Records:
-        if exposure.traffic is None:
+        if exposure.traffic_per_hour is None:
             return self._airs
         airs = self._airs.copy()
-        airs["traffic"] = exposure.traffic / HOUR
+        airs["traffic"] = exposure.traffic_per_hour / HOUR
         return airs
 
     def _begin(self, surface: Surface, exposure: Exposure) -> columns.State:

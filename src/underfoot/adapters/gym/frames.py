@@ -43,7 +43,7 @@ def frame(fleet: Fleet, car: int) -> NDArray[np.uint8]:
     left, top = round(fleet.x[car] * scale) - WIDTH // 2, round(-fleet.y[car] * scale) - HEIGHT // 2
     pixels = paint(ground, left, top, (WIDTH, HEIGHT), scale)
     hubs = np.column_stack([wheels.x[car] * scale - left, -wheels.y[car] * scale - top])
-    for hub, angle, grip in zip(hubs, wheels.angle[car], wheels.grip[car], strict=True):
+    for hub, angle, grip in zip(hubs, wheels.angle[car], wheels.grip_used[car], strict=True):
         colour = np.add(RUBBER, min(grip, 1) ** 4 * np.subtract(AT_THE_LIMIT, RUBBER))
         _box(pixels, hub, heading + angle, 1.2 * spec.tyre.radius * scale, spec.tyre.width * scale, colour)
     front, rear, half_width = hubs[:2].mean(0), hubs[2:].mean(0), 0.47 * spec.track * scale

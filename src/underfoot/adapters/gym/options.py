@@ -143,7 +143,8 @@ def _venues(maps: list[Ground], surfaces: Any, weather: Any, spec_count: int) ->
         most = f"the limits are {MOST_GROUNDS:,} grounds, and {MOST_PAIRS:,} pairs of a ground and a car"
         raise InputError(f"these choices make {count:,} grounds and {spec_count:,} cars; {most}.")
     venues = []
-    for (track, plain), spell, *picked in itertools.product(enumerate(maps), weathers, *swaps.values()):
+    picks = itertools.product(*swaps.values())
+    for (track, plain), spell, picked in itertools.product(enumerate(maps), weathers, picks):
         swap = {old: new for old, new in zip(swaps, picked, strict=True) if old in plain.surfaces}
         ground = plain.copy(dict(swap.items()))
         if spell is not None:

@@ -75,7 +75,8 @@ class Pool(Batch):
         which_spec, which_ground = self.specs.which.copy(), self.grounds.which.copy()  # snapshots hold the old ones
         which_spec[cars], which_ground[cars] = specs, venues
         self.specs, self.grounds = Roster(self.specs.items, which_spec), Roster(self.grounds.items, which_ground)
-        starts.swap_in(cars, which_spec, which_ground, *self._figures, self._pair_links, *self._blocks, links)
+        arrays: tuple[Any, ...] = (*self._figures, self._pair_links, *self._blocks, links)
+        starts.swap_in(cars, which_spec, which_ground, *arrays)
 
     def settle(self, count: int) -> None:
         """Set the loads of the cars in the first so many `fresh_jobs`."""

@@ -42,7 +42,7 @@ class RallyEnv(Env[Observations, Any]):
         self.render_mode = frames.check_mode(render_mode)
         self._race, self._window, self._has_begun = Race(read(options), 1), frames.Window(), False
         self.metadata = self.metadata | {"render_fps": 1 / self._race.options.dt}
-        self.observation_space, self.action_space = self._race.spaces()
+        self.observation_space, self.action_space = self._race.spaces()  # type: ignore[assignment]
         self.observation_names = self._race.labels
 
     @property

@@ -31,7 +31,7 @@ def _mode(given: Any) -> AutoresetMode:
     return AutoresetMode(names.choose("autoreset_mode", given, [each.value for each in AutoresetMode]))
 
 
-class RallyVectorEnv(VectorEnv):  # type: ignore[type-arg]
+class RallyVectorEnv(VectorEnv):
     """`num_envs` of `RallyEnv`, with its options. It gives just what they would in a `SyncVectorEnv`.
 
     `max_episode_steps` of None or -1 sets no time limit. `threads` caps the threads used.

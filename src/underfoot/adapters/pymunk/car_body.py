@@ -67,8 +67,8 @@ class CarBody(pymunk.Body):
         spec, scale = self.car.spec, self._frame.scale
         self._fitted, self.mass = spec, spec.mass
         self.moment = scale**2 / float(self.car._batch.seating.chassis["yaw_mobility"].flat[0])
-        length, width = self._size or ((1 + 2 * OVERHANG) * spec.wheelbase + spec.tandem, WIDTH * spec.track)
-        middle, radius = (0.5 - spec.front_weight) * spec.wheelbase - spec.tandem / 4, CORNER * min(length, width)
+        length, width = self._size or ((1 + 2 * OVERHANG) * spec.wheelbase + spec._tandem, WIDTH * spec.track)
+        middle, radius = (0.5 - spec.front_weight) * spec.wheelbase - spec._tandem / 4, CORNER * min(length, width)
         x, y = length / 2 - radius, width / 2 - radius
         corners = (middle - x, -y), (middle + x, -y), (middle + x, y), (middle - x, y)
         self.shape.unsafe_set_vertices([(scale * along, scale * across) for along, across in corners])

@@ -123,4 +123,4 @@ class _Solid:
         return 0j, [start, end]
 
     def _covers(self, *corners: complex) -> bool:
-        return bool(self._area.covers(self._hull(corners)))
+        return bool(self._area.covers(self._hull(corners)))  # type: ignore[no-untyped-call]

@@ -122,7 +122,7 @@ class SideView:
         last_dt = self.space.current_time_step or dt
         while self._changed:
             if (body := self._changed.popitem()[0]).space is self.space:
-                body.each_arbiter(self._meet)
+                body.each_arbiter(self._meet)  # type: ignore[arg-type]  # its result is not needed here
         for key, (arbiter, shapes) in list(self._ghosts.items()):
             if has_ended(arbiter) or any(shape.space is None for shape in shapes):
                 del self._ghosts[key]
@@ -190,4 +190,10 @@ def _likeness_to_a_floor(side: Side) -> tuple[Any, ...]:
     """Of two shapes, the greater is the surface and the other the object on it."""
     surface = side.run.stuffs[0].surface
     is_fixed = side.body.body_type != pymunk.Body.DYNAMIC
-    return is_fixed, surface.numbers is not None, bool(surface.layers), not isinstance(side.solid, Ball), side.body.mass
+    return (
+        is_fixed,
+        surface._numbers is not None,
+        bool(surface.layers),
+        not isinstance(side.solid, Ball),
+        side.body.mass,
+    )

@@ -55,7 +55,7 @@ def _turn(angle: float) -> complex:
 
 @law
 def _velocity_at(body: Records, centre: complex, point: complex) -> complex:
-    arm = point - body["position"] - (centre * _turn(body["angle"]) if centre != 0 else 0j)
+    arm = point - body["position"] - (centre * _turn(float(body["angle"])) if centre != 0 else 0j)
     return complex(body["velocity"] + 1j * body["spin"] * arm)
 
 

@@ -25,7 +25,7 @@ def check_scale(scale: Any) -> float:
 
 
 def check_step(dt: Any) -> float:
-    return dt if type(dt) is float and 0 < dt <= limits.STEP else checks.number("dt", dt, 0, limits.STEP, "time")
+    return dt if type(dt) is float and 0 < dt <= limits.STEP else checks.step(dt)
 
 
 def step_space(space: pymunk.Space, dt: float) -> BaseException | None:

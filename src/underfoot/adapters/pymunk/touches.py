@@ -112,7 +112,7 @@ class Touches:
             if lib.cpArbiterGetFriction(touch.arbiter) == touch.thing.shape.friction * touch.floor.shape.friction:
                 lib.cpArbiterSetFriction(touch.arbiter, friction)
 
-    def _resolve(self, touch: Touch, row: Any) -> tuple[Any, ...]:
+    def _resolve(self, touch: Touch, row: Any) -> tuple[Any, Any, Any, float]:
         """Fill in what depends on the two materials, and give the arguments of `pairs.grip`."""
         thing, floor = touch.thing, touch.floor
         centre = floor.body.world_to_local(thing.body.local_to_world(thing.body.center_of_gravity))

@@ -24,12 +24,12 @@ class Surfaces:
         return self._materials.setdefault(material, len(self._materials))
 
     def places(self, surfaces: Any) -> list[int]:
-        return [self._surfaces.setdefault((each, each.label), len(self._surfaces)) for each in surfaces]
+        return [self._surfaces.setdefault((each, each._label), len(self._surfaces)) for each in surfaces]
 
     def lists(self) -> dict[str, Any]:
         surfaces = [
             {"base": self.material(each.base), "layers": [(self.material(m), depth) for m, depth in each.layers]}
-            | {"ideal": each.numbers and each.numbers._asdict(), "label": label}
+            | {"ideal": each._numbers and each._numbers._asdict(), "label": label}
             | {name: getattr(each, name) for name in ("temperature", *OPTIONS)}
             for each, label in self._surfaces
         ]

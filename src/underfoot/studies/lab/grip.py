@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from underfoot.catalogue.lookup import material
+from underfoot.core.constants import KMH
 from underfoot.studies import comparisons
 from underfoot.studies.lab.bench import MEASURED, Finding
 from underfoot.studies.measurements import credit
@@ -14,8 +15,6 @@ from underfoot.surfaces.text import surface
 from underfoot.tyres.lookup import tyre
 from underfoot.tyres.tyre import REFERENCE_LOAD
 from underfoot.vehicles.lookup import vehicle
-
-KMH = 3.6
 
 
 def _peak(on: str | Surface, speed: float = 10.0) -> float:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from underfoot.core.checks import Ints
-from underfoot.studies.run import LONGEST_DRIVER_STEP, PATIENCE, RUN_OUT
+from underfoot.studies.run import PATIENCE, RUN_OUT
 from underfoot.studies.scene import Control
 from underfoot.studies.sweep.cases import Case
 from underfoot.vehicles.batch import CONTROLS
-from underfoot.vehicles.driver import Driver
+from underfoot.vehicles.driver import LONGEST_LOOK, Driver
 from underfoot.vehicles.fleet import Fleet
 
 LONGEST_STOP = 300.0  # s after the last control, if it brakes and the scene has no duration
@@ -94,7 +94,7 @@ class Lapping:
 
     def step(self, fleet: Fleet, cases: Ints, is_running: Any, time: float, dt: float) -> Any:
         """Advance, and tell which cars are done."""
-        pieces, results = math.ceil(dt / LONGEST_DRIVER_STEP), self._results
+        pieces, results = math.ceil(dt / LONGEST_LOOK), self._results
         for _ in range(pieces):
             self._driver.step(dt / pieces)
         before, progress, now = self._progress, self._driver.progress, time + dt
