@@ -26,6 +26,7 @@ def show(label, figure):
 
 
 def main(track="rally"):
+    seconds, memory = sweep.seconds_and_memory(100_000)  # first, since a child starts from its parent's peak memory
     ground = uf.load_ground(track)
     mixed = cases.with_every_surface(ground)
     mujoco, bare = mujoco_car.seconds_per_frame(), cases.FRAME / bare_kernel.vehicle_seconds_per_second()
@@ -63,7 +64,6 @@ def main(track="rally"):
     show("500 bodies in Pymunk, over plain Pymunk", f"{pymunk_step.ratio():.2f}")
     mean, slow = game.frame_times(track)
     show("A frame of the game: mean, and 99th percentile", f"{mean * 1e3:.1f} ms, {slow * 1e3:.1f} ms")
-    seconds, memory = sweep.seconds_and_memory(100_000)
     show("A sweep of 100,000 stops", f"{seconds:.0f} s, {memory / 2**20:.0f} MB")
     first, later, trivial = cases.start_ups()
     show("First script that steps a car", f"{first:.1f} s")
