@@ -76,6 +76,16 @@ def test_a_pickled_car_goes_on_the_same_in_a_new_process(tmp_path):
     assert python(code, tmp_path / "car").stdout == f"{car.x} {car.y}\n"
 
 
+def test_a_refused_reset_changes_nothing(monkeypatch):
+    fleet, twin = (uf.Fleet("hatchback", uf.Ground("asphalt"), 3, speed=[5, 10, 15]) for _ in range(2))
+    monkeypatch.setattr("underfoot.core.limits.FOOTINGS", 2)
+    with pytest.raises(uf.InputError, match="pairs of a tyre"):
+        fleet.reset([True, False, False], spec="rc", ground=uf.load_ground("rally"))
+    for each in (fleet, twin):
+        each.step(1, brake=0.3)
+    assert (fleet.x.tolist(), fleet.specs) == (twin.x.tolist(), twin.specs)
+
+
 def test_a_reset_car_is_a_new_car_even_with_another_spec_and_ground():
     fleet, twin = (
         drive(uf.Fleet("hatchback", patchwork(), count=40, speed=10), 2, throttle=1, steer=0.1) for _ in range(2)

@@ -8,6 +8,7 @@ import numpy as np
 
 from underfoot.core import threads
 from underfoot.core.checks import Floats, Ints
+from underfoot.core.errors import InputError
 from underfoot.core.records import LANES, Records, blocks
 from underfoot.ground.ground import Ground
 from underfoot.laws.footing import Footing
@@ -58,7 +59,16 @@ class Batch:
         return linking.link(self.specs, self.grounds, self.seating.slots)
 
     def refit(self, specs: Roster[Vehicle], grounds: Roster[Ground]) -> None:
-        """Give the cars other specs and grounds, and keep their state."""
+        """Give the cars other specs and grounds, and keep their state. If those are refused, nothing changes."""
+        before = self.specs, self.grounds
+        self._reseat(specs, grounds)
+        try:
+            self.link()
+        except InputError:
+            self._reseat(*before)
+            raise
+
+    def _reseat(self, specs: Roster[Vehicle], grounds: Roster[Ground]) -> None:
         seating = self.seating if specs is self.specs else linking.seat(specs)
         if not np.array_equal(seating.slots, self.seating.slots):
             state, self.seating = self.state(), seating
