@@ -31,7 +31,7 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
 
 
 def step(dt: Any) -> float:
-    return number("dt", dt, 0, limits.STEP, "time")
+    return dt if type(dt) is float and 0 < dt <= limits.STEP else number("dt", dt, 0, limits.STEP, "time")
 
 
 def gradient(name: str, value: Any) -> float:

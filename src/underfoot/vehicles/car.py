@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from underfoot.core import checks, limits
+from underfoot.core import checks
 from underfoot.core.checks import Floats
 from underfoot.core.records import LANES
 from underfoot.ground.ground import Ground, as_ground
@@ -69,7 +69,7 @@ class Car(Traffic[float]):
         ):
             throttle, brake, steer, handbrake = map(checks.number, CONTROLS, given)
         controls[0], controls[1], controls[2], controls[3] = throttle, brake, steer, handbrake
-        if (type(dt) is float and 0 < dt <= limits.STEP) or (dt := checks.step(dt)):
+        if dt := checks.step(dt):
             self._batch.advance(dt)
 
     def reset(

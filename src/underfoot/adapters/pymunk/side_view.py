@@ -24,7 +24,7 @@ import pymunk
 
 from underfoot.adapters.pymunk import floors, pairs
 from underfoot.adapters.pymunk.hooks import Hooks
-from underfoot.adapters.pymunk.stepping import brake, check_scale, check_step, discard, limit, one
+from underfoot.adapters.pymunk.stepping import brake, check_scale, discard, limit, one
 from underfoot.adapters.pymunk.touches import Side, Touches, has_ended
 from underfoot.bodies.hinge import Hinge
 from underfoot.bodies.nearness import COARSEST, FINEST
@@ -117,7 +117,7 @@ class SideView:
 
     def step(self, dt: float) -> None:
         """Advance the space by `dt` seconds. An error in any callback is raised after the step."""
-        if not (dt := check_step(dt)):
+        if not (dt := checks.step(dt)):
             return
         last_dt = self.space.current_time_step or dt
         while self._changed:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import pymunk
 
-from underfoot.core import checks, limits
+from underfoot.core import checks
 from underfoot.core.errors import InputError, shown
 
 T = TypeVar("T")
@@ -22,10 +22,6 @@ def one(name: str, value: Any, kind: type[T]) -> T:
 
 def check_scale(scale: Any) -> float:
     return checks.number("scale", scale, 1e-3, 1e6)
-
-
-def check_step(dt: Any) -> float:
-    return dt if type(dt) is float and 0 < dt <= limits.STEP else checks.step(dt)
 
 
 def step_space(space: pymunk.Space, dt: float) -> BaseException | None:

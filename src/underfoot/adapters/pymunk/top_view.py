@@ -28,7 +28,7 @@ import pymunk
 from underfoot.adapters.pymunk import pairs
 from underfoot.adapters.pymunk.car_body import CarBody
 from underfoot.adapters.pymunk.frame import Frame, pair
-from underfoot.adapters.pymunk.stepping import STUCK, brake, check_scale, check_step, discard, limit, one, step_space
+from underfoot.adapters.pymunk.stepping import STUCK, brake, check_scale, discard, limit, one, step_space
 from underfoot.catalogue import lookup
 from underfoot.catalogue.material import Material
 from underfoot.core import checks, limits
@@ -117,7 +117,7 @@ class TopView:
 
     def step(self, dt: float) -> None:
         """Advance the cars and the space by `dt` seconds. An error in any callback is raised after the step."""
-        if not (dt := check_step(dt)):
+        if not (dt := checks.step(dt)):
             return
         for gone in [body for body in self._sliders if body.space is not self.space]:
             self._forget(gone)
