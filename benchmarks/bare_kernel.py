@@ -5,7 +5,6 @@ input checks. So its speed is the ceiling for the product's.
 """
 
 import math
-import time
 from typing import NamedTuple
 
 import numpy as np
@@ -156,20 +155,7 @@ def cars(count=1, *, speed=0.0, steer=0.0, drive=0.0, brake=0.0, friction=0.9, p
     return bodies, wheels
 
 
-def after(seconds, rate, **setup):
-    bodies, wheels = cars(**setup)
-    step(bodies, wheels, 1, 1 / rate, round(seconds * rate))
-    return bodies[0]
-
-
-def vehicle_seconds_per_second(count=4096):
-    """Best of five, on one thread: 60 frames a second, four substeps a frame."""
-    after(1, 240)
-    best = math.inf
-    for _ in range(5):
-        bodies, wheels = cars(count, speed=15.0, steer=0.05, drive=100.0)
-        start = time.process_time()
-        for _ in range(60):
-            step(bodies, wheels, count, 1 / 240, 4)
-        best = min(best, time.process_time() - start)
-    return count / best
+def entrant(count=4096):
+    """On one thread, with four substeps a frame."""
+    bodies, wheels = cars(count, speed=15.0, steer=0.05, drive=100.0)
+    return lambda: step(bodies, wheels, count, 1 / 240, 4), count

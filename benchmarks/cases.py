@@ -1,4 +1,4 @@
-"""What is timed of underfoot. Each time is the best of several, in seconds."""
+"""What is timed of underfoot, apart from the cars that race their peers. Each time is the best of several, in seconds."""
 
 import os
 import subprocess
@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 import timeit
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,43 +19,6 @@ ONE_STEP = "import underfoot as uf\nuf.Car().step(1 / 60)\n"
 
 def best(call, number=1, repeat=7):
     return min(timeit.repeat(call, number=number, repeat=repeat)) / number
-
-
-def with_every_surface(ground):
-    """The same circuit, with each of the catalogue's materials and some stacks laid over part of its road."""
-    ground, line = ground.copy(), ground.centre_line
-    surfaces = [*uf.materials(), "puddle", "black ice", "stream", "glazed snow", "frozen lake", "wet asphalt"]
-    angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-    radius = np.hypot(*np.diff(line, axis=0).T).sum() / len(surfaces) / 2
-    for surface, part in zip(surfaces, np.array_split(line, len(surfaces)), strict=True):
-        ground.paint(part[len(part) // 2] + radius * np.column_stack([np.cos(angles), np.sin(angles)]), surface)
-    return ground
-
-
-def car_frame(ground, count=4096, threads=1, marks=False, frames=60, repeat=7):
-    """One car's share of a 60 Hz step, with cars strewn along the road and arrays of controls."""
-    line, random = ground.centre_line, np.random.default_rng(0)
-    places = random.uniform(0, len(line) - 1, count)
-    runs = np.diff(line, axis=0)[places.astype(int)]
-    x, y = (line[places.astype(int)] + runs * (places % 1)[:, None] + random.uniform(-2, 2, (count, 2))).T
-    placed = {"x": x, "y": y, "heading": np.arctan2(runs[:, 1], runs[:, 0]), "speed": 15}
-    controls = {"throttle": random.random(count), "steer": random.uniform(-0.1, 0.1, count), "brake": np.zeros(count)}
-    times = []
-    for _ in range(repeat):
-        fleet = uf.Fleet("hatchback", ground.copy(), count, threads=threads, marks=marks, **placed)
-        fleet.step(FRAME)
-        times.append(best(partial(fleet.step, FRAME, **controls), frames, 1))
-    return min(times) / count
-
-
-def one_car_frame(ground):
-    car = uf.Car("hatchback", ground, speed=10)
-
-    def frame():
-        car.step(FRAME, throttle=0.2, steer=0.05)
-        return car.x, car.y
-
-    return best(frame, 300, 15)
 
 
 def one_contact():

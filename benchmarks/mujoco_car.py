@@ -1,8 +1,5 @@
 """The speed baseline: the plainest four-wheel car in MuJoCo, at the longest step that it holds."""
 
-import math
-import time
-
 import mujoco
 
 RADIUS = 0.3
@@ -29,14 +26,12 @@ def car(speed=10.0):
     return model, data
 
 
-def seconds_per_frame(frames=300):
-    """Best of nine: CPU time to step one 60 Hz frame and read the position."""
-    best = math.inf
-    for _ in range(9):
-        model, data = car()
-        start = time.process_time()
-        for _ in range(frames):
-            mujoco.mj_step(model, data)
-            data.qpos[:2].tolist()
-        best = min(best, time.process_time() - start)
-    return best / frames
+def entrant():
+    """A frame is one step, and reading the position."""
+    model, data = car()
+
+    def frame():
+        mujoco.mj_step(model, data)
+        return data.qpos[:2].tolist()
+
+    return frame, 1

@@ -1,8 +1,8 @@
-"""Two more peers, each as its users step it. Times are for one 60 Hz frame, in seconds."""
+"""Two more peers, each as its users step it. Both are entrants for `cars.race`."""
 
 import warnings
 
-from cases import FRAME, best
+from cases import FRAME
 
 
 def car_racing():
@@ -21,7 +21,7 @@ def car_racing():
         world.Step(FRAME, 6 * 30, 2 * 30)
         return tuple(car.hull.position)
 
-    return best(frame, 200)
+    return frame, 1
 
 
 def commonroad():
@@ -37,4 +37,4 @@ def commonroad():
         rates = vehicle_dynamics_std(state, [0, 0.5], figures)
         return [value + FRAME * rate for value, rate in zip(state, rates, strict=True)]
 
-    return best(frame, 200)
+    return frame, 1

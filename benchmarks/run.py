@@ -7,8 +7,10 @@ The default track is the bundled rally stage.
 
 import platform
 import sys
+from functools import partial
 
 import bare_kernel
+import cars
 import cases
 import game
 import gym_step
@@ -25,30 +27,34 @@ def show(label, figure):
     print(f"{label:<50}{figure}", flush=True)
 
 
+def show_cars(ground):
+    mixed = cars.with_every_surface(ground)
+    usual = partial(cars.fleet, mixed)
+    times = cars.race(
+        {
+            "CarRacing's car": peers.car_racing,
+            "CommonRoad's drift model": peers.commonroad,
+            "MuJoCo car": mujoco_car.entrant,
+            "Car.step, and reading x and y": partial(cars.one_car, ground),
+            "Bare kernel": bare_kernel.entrant,
+            "4,096 cars on the track": partial(cars.fleet, ground),
+            "4,096 cars, every surface on the map": usual,
+            "  on two threads": partial(usual, threads=2),
+            "  with marks": partial(usual, marks=True),
+        }
+    )
+    mujoco, bare = times["MuJoCo car"], times["Bare kernel"]
+    for label, frame in times.items():
+        show(label, f"{frame * 1e9:7.0f} ns a frame, {mujoco / frame:6.2f} x MuJoCo, {bare / frame:.2f} x bare")
+    show("Two threads, over one", f"{times['4,096 cars, every surface on the map'] / times['  on two threads']:.2f}")
+    few, many = cars.race({"few": usual, "many": partial(usual, 400_000)}, rounds=1, turns=12, frames=4).values()
+    show("A car's cost among 400,000, over 4,096", f"{many / few:.2f}")
+
+
 def main(track="rally"):
     seconds, memory = sweep.seconds_and_memory(100_000)  # first, since a child starts from its parent's peak memory
-    ground = uf.load_ground(track)
-    mixed = cases.with_every_surface(ground)
-    mujoco, bare = mujoco_car.seconds_per_frame(), cases.FRAME / bare_kernel.vehicle_seconds_per_second()
     print(f"{platform.machine()}, Python {platform.python_version()}, {track}")
-    show("MuJoCo car, one frame", f"{mujoco * 1e6:.1f} us")
-    show("Bare kernel, one car's frame", f"{bare * 1e9:.0f} ns, {mujoco / bare:.0f} x MuJoCo")
-    for label, peer in (
-        ("CarRacing's car, one frame", peers.car_racing),
-        ("CommonRoad's drift model", peers.commonroad),
-    ):
-        show(label, f"{(frame := peer()) * 1e6:.1f} us, {mujoco / frame:.2f} x MuJoCo")
-    frames = {
-        "4,096 cars on the track": cases.car_frame(ground),
-        "4,096 cars, every surface on the map": cases.car_frame(mixed),
-        "  with marks": cases.car_frame(mixed, marks=True),
-        "  on two threads": cases.car_frame(mixed, threads=2),
-        "400,000 cars, every surface on the map": cases.car_frame(mixed, 400_000, frames=5, repeat=2),
-    }
-    for label, frame in frames.items():
-        show(label, f"{frame * 1e9:.0f} ns, {mujoco / frame:.1f} x MuJoCo, {bare / frame:.2f} of the bare kernel")
-    frame = cases.one_car_frame(ground)
-    show("Car.step, and reading x and y", f"{frame * 1e6:.1f} us, {frame / mujoco:.2f} of MuJoCo's frame")
+    show_cars(uf.load_ground(track))
     show("Tenth minute of leaving ruts, over the first", f"{cases.late_rutting():.2f}")
     show("One contact()", f"{cases.one_contact() * 1e6:.1f} us")
     for name in ("rubber", "summer"):

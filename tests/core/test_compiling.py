@@ -45,12 +45,12 @@ uf.Car()
 print(*step.dispatcher.inspect_asm().values())
 """
     assembly = python(code, UNDERFOOT_CACHE=str(tmp_path)).stdout
-    for name in ("load", "settle", "brace", "substep"):
+    for name in ("begin", "load", "settle", "brace", "substep", "finish"):
         body = re.search(
             rf"^_*ZN9underfoot8vehicles4step\d+_{name}\w*:\n(.*?)(\.Lfunc_end|\.cfi_endproc)", assembly, re.S | re.M
         )[1]
-        for operation in ("div", "sqrt"):  # each has a scalar twin, for the lanes that are left over
-            assert len(re.findall(f"{operation}pd", body)) >= len(re.findall(f"{operation}sd", body)), name
+        for operation in ("div", "sqrt"):  # two vectors side by side, and a scalar twin for the lanes left over
+            assert len(re.findall(f"{operation}pd", body)) >= 2 * len(re.findall(f"{operation}sd", body)), name
         assert "divpd" in body
 
 

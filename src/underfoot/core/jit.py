@@ -1,4 +1,4 @@
-"""The three ways in which a function is compiled.
+"""The four ways in which a function is compiled.
 
 None uses `fastmath`, which would break equality between batch sizes. NumPy's error model drops the
 check for division by zero, whose branch would keep a loop from becoming vector code. Compiled code
@@ -13,6 +13,7 @@ from numba import njit, typeof
 from numba.extending import register_jitable
 
 from underfoot.core.cache import KernelCache
+from underfoot.core.widening import WideCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
@@ -29,6 +30,11 @@ def law(function: F) -> F:
 def stage(function: F) -> F:
     """Like `law`, for a function too large to copy into each of its callers."""
     return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def lanewise(function: F) -> F:
+    """A `stage` whose inner loops all run over lanes, as vector code."""
+    return cast(F, register_jitable(pipeline_class=WideCompiler, **_OPTIONS)(function))
 
 
 class Kernel(Generic[P, R]):

@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 LANES = 32
+CACHE_LINE = 64  # bytes
 Records: TypeAlias = NDArray[Any]
 T = TypeVar("T")
 
@@ -41,8 +42,8 @@ def blocks(description: type, *shape: int) -> Records:
     """Zeroed blocks that start on a cache line, so that no vector load straddles two."""
     dtype = record_type(description, (LANES,))
     size = int(np.prod(shape)) * dtype.itemsize
-    memory = np.zeros(size + 64, np.uint8)
-    start = -memory.ctypes.data % 64
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
@@ -90,9 +91,24 @@ def _borrowed(_context: Any, address: Any, size: Any, dtype: Any) -> Any:
     return array_type(types.intp, types.intp, dtype), point_at
 
 
+def _prefetch(_context: Any, block: Any) -> Any:
+    def ask_for_lines(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
+        ask = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        with cgutils.for_range(builder, context.get_constant(types.intp, block.size // CACHE_LINE)) as line:
+            place = builder.gep(builder.bitcast(args[0], byte), [builder.mul(line.index, line.index.type(CACHE_LINE))])
+            builder.call(ask, [place, number(0), number(2), number(1)])  # to read, into the second cache, as data
+        return context.get_dummy_value()
+
+    return types.none(block), ask_for_lines
+
+
 # For compiled code only.
 # `mix(into, low, high, share)` sets each field of `into` between those of `low` and `high`.
 # `borrowed(address, size, dtype)` is the array at an address; whoever stored that keeps the array alive.
+# `prefetch(block)` starts to bring a block into the cache.
 lane = cast(Callable[[T, int], T], intrinsic(_lane))
 mix = cast(Callable[[Any, Any, Any, float], None], intrinsic(_mix))
 borrowed = cast(Callable[[int, int, Any], Records], intrinsic(_borrowed))
+prefetch = cast(Callable[[Any], None], intrinsic(_prefetch))

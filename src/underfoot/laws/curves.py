@@ -9,9 +9,15 @@ NEGLIGIBLE = 1e-18
 
 
 @law
+def kept(value: float, is_kept: bool) -> float:
+    """The value or zero. An `if` here compiles to a masked store, which AMD's processors take slowly."""
+    return value * is_kept + 0.0
+
+
+@law
 def settled(value: float) -> float:
     """End a decay at zero, before it reaches the subnormal floats, which are slow."""
-    return value if abs(value) > NEGLIGIBLE else 0.0
+    return kept(value, abs(value) > NEGLIGIBLE)
 
 
 @law

@@ -2,7 +2,7 @@
 
 from underfoot.core.constants import TINY
 from underfoot.core.jit import law
-from underfoot.laws.curves import between, clamp, reach, settled
+from underfoot.laws.curves import between, clamp, kept, reach, settled
 from underfoot.vehicles.state import Body, Chassis, Work
 
 STANDING = 0.1  # m/s, below which a car under throttle counts as stalled
@@ -69,4 +69,4 @@ def finish(body: Body, chassis: Chassis, work: Work, span: float) -> None:
     body.acceleration = (push - chassis.drag * speed * body.speed) * chassis.mobility + work.gravity_x
     body.side_acceleration = (side_push - chassis.drag * speed * body.side_speed) * chassis.mobility + work.gravity_y
     is_trying = (work.throttle != 0.0) & (work.brake + work.handbrake == 0.0)
-    body.stalled_for = body.stalled_for + span if is_trying & (speed < STANDING) else 0.0
+    body.stalled_for = kept(body.stalled_for + span, is_trying & (speed < STANDING))

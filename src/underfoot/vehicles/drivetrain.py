@@ -91,10 +91,10 @@ def steer(chassis: Chassis, wheel: Wheel, corner: Corner, work: Work) -> None:
     ahead, aside = 1.0 - chassis.ackermann * corner.y * curvature, chassis.wheelbase * curvature
     unit = 1.0 / math.sqrt(ahead * ahead + aside * aside)
     cos, sin = ahead * unit, aside * unit
-    kept, turn = cos * wheel.cos + sin * wheel.sin, sin * wheel.cos - cos * wheel.sin
+    same, turn = cos * wheel.cos + sin * wheel.sin, sin * wheel.cos - cos * wheel.sin
     wheel.held_x, wheel.held_y = (
-        settled(kept * wheel.held_x + turn * wheel.held_y),
-        settled(kept * wheel.held_y - turn * wheel.held_x),
+        settled(same * wheel.held_x + turn * wheel.held_y),
+        settled(same * wheel.held_y - turn * wheel.held_x),
     )
     wheel.cos, wheel.sin = cos, sin
 

@@ -3,7 +3,7 @@
 from underfoot.core.constants import TINY
 from underfoot.core.jit import law
 from underfoot.laws import motion, soil, tread
-from underfoot.laws.curves import between, reach
+from underfoot.laws.curves import between, kept, reach
 from underfoot.laws.footing import Footing
 from underfoot.vehicles.state import WALL_STIFFNESS, Body, Chassis, Corner, Effort, Wheel, Work
 from underfoot.vehicles.wheels import hub_velocity, push_body, skidding
@@ -36,7 +36,7 @@ def sink(body: Body, wheel: Wheel, corner: Corner, footing: Footing, effort: Eff
     effort.wall_x = wheel.load * min(left * drag_x + climbing, most)
     effort.wall_y = wheel.load * min(left * drag_y + climbing, most)
     is_held = effort.wall_x > 0.0
-    wheel.wall_x, wheel.wall_y = wheel.wall_x if is_held else 0.0, wheel.wall_y if is_held else 0.0
+    wheel.wall_x, wheel.wall_y = kept(wheel.wall_x, is_held), kept(wheel.wall_y, is_held)
 
 
 @law

@@ -8,8 +8,8 @@ Every loop over lanes in this file is vector code; the look-ups of `survey` are 
 import math
 
 from underfoot.core.checks import Floats, Ints
-from underfoot.core.jit import kernel, law, stage
-from underfoot.core.records import LANES, Records, lane
+from underfoot.core.jit import kernel, lanewise, law
+from underfoot.core.records import LANES, Records, lane, prefetch
 from underfoot.core.threads import all_done, claim
 from underfoot.laws.footing import Footing
 from underfoot.vehicles import body as motion
@@ -35,7 +35,20 @@ def pieces(span: float, longest: float) -> int:
     return math.ceil(span / longest * (1.0 - 1e-9))
 
 
-@stage
+@lanewise
+def _begin(
+    body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, step: float, first: int, last: int
+) -> None:
+    for i in range(first, last):
+        drivetrain.clear(lane(work, i))
+        motion.meet_air(lane(body, i), lane(chassis, i), lane(work, i), step)
+    for w in range(len(wheels)):
+        wheel, corner = wheels[w], corners[w]
+        for i in range(first, last):
+            drivetrain.sense_spin(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i))
+
+
+@lanewise
 def _load(body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, first: int, last: int) -> None:
     for i in range(first, last):
         weight.weigh(lane(body, i), lane(chassis, i), lane(work, i))
@@ -51,7 +64,7 @@ def _load(body: Body, chassis: Chassis, wheels: Records, corners: Records, work:
             weight.lift_wheel(lane(wheel, i), lane(corner, i), lane(work, i))
 
 
-@stage
+@lanewise
 def _settle(
     body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, span: float,
     first: int, last: int,
@@ -62,7 +75,7 @@ def _settle(
         drivetrain.couple(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), span)
 
 
-@stage
+@lanewise
 def _brace(
     body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, footing: Footing,
     span: float, drags: bool, first: int, last: int,
@@ -77,7 +90,7 @@ def _brace(
         pits.wade(b, lane(chassis, i), w, c, f, e, span)
 
 
-@stage
+@lanewise
 def _substep(
     body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, efforts: Records, step: float,
     drags: bool, first: int, last: int,
@@ -91,6 +104,12 @@ def _substep(
             pits.plough(b, c, lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), step)
     for i in range(first, last):
         motion.move(lane(body, i), lane(chassis, i), lane(work, i), step)
+
+
+@lanewise
+def _finish(body: Body, chassis: Chassis, work: Work, span: float, first: int, last: int) -> None:
+    for i in range(first, last):
+        motion.finish(lane(body, i), lane(chassis, i), lane(work, i), span)
 
 
 @kernel("the car model")
@@ -122,15 +141,13 @@ def step(
         chassis, corners, links = (all_chassis[job.specs], all_corners[job.specs], all_links[job.block * LANES :])
         substeps = pieces(span, job.substep)
         substep = span / max(substeps, 1)
+        if last - first == LANES:  # the processor cannot foresee reads that hop from field to field
+            prefetch(body)
+            for w in range(len(wheels)):
+                prefetch(wheels[w])
         survey.take_controls(work, links, controls, first, last)
         for _ in range(glances):
-            for i in range(first, last):
-                drivetrain.clear(lane(work, i))
-                motion.meet_air(lane(body, i), lane(chassis, i), lane(work, i), substep)
-            for w in range(len(wheels)):
-                wheel, corner = wheels[w], corners[w]
-                for i in range(first, last):
-                    drivetrain.sense_spin(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i))
+            _begin(body, chassis, wheels, corners, work, substep, first, last)
             survey.read_slope_and_shift(body, chassis, corners, work, links, ratios, sites, first, last)
             _load(body, chassis, wheels, corners, work, first, last)
             for w in range(len(wheels)):
@@ -144,7 +161,6 @@ def step(
                 _brace(body, chassis, wheels[w], corners[w], work, efforts[w], footings[w], span, drags, first, last)
             for _ in range(substeps):
                 _substep(body, chassis, wheels, corners, work, efforts, substep, drags, first, last)
-            for i in range(first, last):
-                motion.finish(lane(body, i), lane(chassis, i), lane(work, i), span)
+            _finish(body, chassis, work, span, first, last)
         index = claim(tickets, index)
     return all_done(tickets, len(jobs))

@@ -1,0 +1,59 @@
+"""Cars beside their peers.
+
+An entrant is a function that sets up afresh, and gives a function for one 60 Hz frame and its number of cars.
+Entrants take short turns, so that a machine whose pace drifts is as slow for one as for the next.
+"""
+
+import timeit
+from functools import partial
+
+import numpy as np
+from cases import FRAME
+
+import underfoot as uf
+
+
+def race(entrants, rounds=9, turns=6, frames=10):
+    """Each entrant's median time for one car's frame, in seconds. Each round starts afresh."""
+    times = {label: [] for label in entrants}
+    for _ in range(rounds):
+        started = {label: start() for label, start in entrants.items()}
+        for _ in range(turns):
+            for label, (frame, cars) in started.items():
+                number = frames if cars > 1 else 10 * frames  # one car needs longer to have the caches to itself
+                frame()
+                times[label].append(timeit.timeit(frame, number=number) / number / cars)
+    return {label: np.median(each) for label, each in times.items()}
+
+
+def with_every_surface(ground):
+    """The same circuit, with each of the catalogue's materials and some stacks laid over part of its road."""
+    ground, line = ground.copy(), ground.centre_line
+    surfaces = [*uf.materials(), "puddle", "black ice", "stream", "glazed snow", "frozen lake", "wet asphalt"]
+    angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+    radius = np.hypot(*np.diff(line, axis=0).T).sum() / len(surfaces) / 2
+    for surface, part in zip(surfaces, np.array_split(line, len(surfaces)), strict=True):
+        ground.paint(part[len(part) // 2] + radius * np.column_stack([np.cos(angles), np.sin(angles)]), surface)
+    return ground
+
+
+def fleet(ground, count=4096, threads=1, marks=False):
+    """Cars strewn along the road, with arrays of controls."""
+    line, random = ground.centre_line, np.random.default_rng(0)
+    places = random.uniform(0, len(line) - 1, count)
+    runs = np.diff(line, axis=0)[places.astype(int)]
+    x, y = (line[places.astype(int)] + runs * (places % 1)[:, None] + random.uniform(-2, 2, (count, 2))).T
+    placed = {"x": x, "y": y, "heading": np.arctan2(runs[:, 1], runs[:, 0]), "speed": 15}
+    controls = {"throttle": random.random(count), "steer": random.uniform(-0.1, 0.1, count), "brake": np.zeros(count)}
+    cars = uf.Fleet("hatchback", ground.copy(), count, threads=threads, marks=marks, **placed)
+    return partial(cars.step, FRAME, **controls), count
+
+
+def one_car(ground):
+    car = uf.Car("hatchback", ground, speed=10)
+
+    def frame():
+        car.step(FRAME, throttle=0.2, steer=0.05)
+        return car.x, car.y
+
+    return frame, 1
