@@ -1,4 +1,4 @@
-"""What is timed of underfoot, apart from the cars that race their peers. Each time is the best of several, in seconds."""
+"""What is timed apart from the race of cars. Each time is the best of several, in seconds."""
 
 import os
 import subprocess

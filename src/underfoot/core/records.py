@@ -17,6 +17,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 LANES = 32
+MIXED = 4  # lanes that `mix` fills at once
 CACHE_LINE = 64  # bytes
 Records: TypeAlias = NDArray[Any]
 T = TypeVar("T")
@@ -58,24 +59,39 @@ def _lane(_context: Any, block: Any, index: Any) -> Any:
     return item(block, types.intp), step_along
 
 
-def _mix(_context: Any, into: Any, low: Any, high: Any, share: Any) -> Any:
-    def mix_fields(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
-        def field(which: int, name: str) -> Any:
-            offset = (into, low, high)[which].offset(name)
-            return cgutils.get_record_member(builder, args[which], offset, context.get_data_type(types.float64))
+def _transposed(builder: Any, rows: list[Any]) -> list[Any]:
+    """Four vectors of four, with rows for columns."""
 
-        names = list(low.fields)
-        vector = ir.VectorType(ir.DoubleType(), len(names))
-        start, end = (builder.load(builder.bitcast(args[which], vector.as_pointer()), align=8) for which in (1, 2))
-        shares = ir.Constant(vector, None)
-        for index in range(len(names)):
-            shares = builder.insert_element(shares, args[3], ir.IntType(32)(index))
-        mixed = builder.fadd(start, builder.fmul(builder.fsub(end, start), shares))
-        for index, name in enumerate(names):
-            builder.store(builder.extract_element(mixed, ir.IntType(32)(index)), field(0, name))
+    def pick(first: Any, second: Any, places: list[int]) -> Any:
+        return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(ir.IntType(32), MIXED), places))
+
+    a, b, c, d = rows
+    halves = [(pick(a, b, places), pick(c, d, places)) for places in ([0, 4, 2, 6], [1, 5, 3, 7])]
+    return [pick(upper, lower, places) for places in ([0, 1, 4, 5], [2, 3, 6, 7]) for upper, lower in halves]
+
+
+def _mix(_context: Any, into: Any, rows: Any, places: Any) -> Any:
+    def mix_fields(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        vector, names = ir.VectorType(ir.DoubleType(), MIXED), list(into.fields)
+        table = context.make_array(rows)(context, builder, args[1]).data
+
+        def mixed(place: Any, field: int) -> Any:
+            row, share = cgutils.unpack_tuple(builder, place)
+            ends = (builder.gep(table, [each]) for each in (row, builder.add(row, row.type(1))))
+            starts = (cgutils.get_record_member(builder, end, 8 * field, vector) for end in ends)
+            low, high = (builder.load(each, align=8) for each in starts)
+            shares = ir.Constant(vector, None)
+            for index in range(MIXED):
+                shares = builder.insert_element(shares, share, ir.IntType(32)(index))
+            return builder.fadd(low, builder.fmul(builder.fsub(high, low), shares))
+
+        for start in (min(each, len(names) - MIXED) for each in range(0, len(names), MIXED)):
+            lanes = [mixed(place, start) for place in cgutils.unpack_tuple(builder, args[2])]
+            for name, field in zip(names[start:], _transposed(builder, lanes), strict=False):
+                builder.store(field, cgutils.get_record_member(builder, args[0], into.offset(name), vector), align=8)
         return context.get_dummy_value()
 
-    return types.none(into, low, high, types.float64), mix_fields
+    return types.none(into, rows, places), mix_fields
 
 
 def _borrowed(_context: Any, address: Any, size: Any, dtype: Any) -> Any:
@@ -105,10 +121,13 @@ def _prefetch(_context: Any, block: Any) -> Any:
 
 
 # For compiled code only.
-# `mix(into, low, high, share)` sets each field of `into` between those of `low` and `high`.
+# `mix(into, rows, places)` fills `MIXED` lanes from `into` on, out of rows that begin with the same fields.
+# Each lane's place is a row, and a share of the way to the next.
 # `borrowed(address, size, dtype)` is the array at an address; whoever stored that keeps the array alive.
 # `prefetch(block)` starts to bring a block into the cache.
 lane = cast(Callable[[T, int], T], intrinsic(_lane))
-mix = cast(Callable[[Any, Any, Any, float], None], intrinsic(_mix))
+mix = cast(Callable[[Any, Records, tuple[tuple[int, float], ...]], None], intrinsic(_mix))
 borrowed = cast(Callable[[int, int, Any], Records], intrinsic(_borrowed))
 prefetch = cast(Callable[[Any], None], intrinsic(_prefetch))
+# `unsigned(index)` is an index that is not negative, which spares the test for one that counts from the end.
+unsigned = cast(Callable[[int], int], np.uintp)

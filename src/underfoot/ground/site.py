@@ -11,7 +11,7 @@ import numpy as np
 
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.jit import kernel, law
-from underfoot.core.records import Records, borrowed, record_type
+from underfoot.core.records import Records, borrowed, record_type, unsigned
 from underfoot.ground.marks import Mark, cell_at, scrambled, slot_of
 from underfoot.ground.polygons import UNPAINTED, Edge, painted_at
 from underfoot.laws.curves import between, clamp
@@ -77,11 +77,16 @@ _UNBOUNDED = 2**31  # the size of a borrowed array whose indices are ours
 
 
 @law
+def _cell(row: float, column: float, columns: int) -> int:
+    return unsigned(int(row) * columns + int(column))
+
+
+@law
 def mapped_at(site: Site, x: float, y: float) -> int:
     """The index of the surface that the map shows."""
     column, row = (x - site.tile_x) * site.tile_pace, (y - site.tile_y) * site.tile_pace
     if 0.0 <= column < site.tile_columns and 0.0 <= row < site.tile_rows:
-        found = int(borrowed(site.tiles, _UNBOUNDED, np.int32)[int(row) * site.tile_columns + int(column)])
+        found = int(borrowed(site.tiles, _UNBOUNDED, np.int32)[_cell(row, column, site.tile_columns)])
         if found < UNPAINTED:
             centre_x = site.tile_x + (int(column) + 0.5) * site.tile_size
             centre_y = site.tile_y + (int(row) + 0.5) * site.tile_size
@@ -90,7 +95,7 @@ def mapped_at(site: Site, x: float, y: float) -> int:
             return found
     column, row = (x - site.region_x) * site.region_pace, (y - site.region_y) * site.region_pace
     if 0.0 <= column < site.region_columns and 0.0 <= row < site.region_rows:
-        return int(borrowed(site.regions, _UNBOUNDED, np.uint16)[int(row) * site.region_columns + int(column)])
+        return int(borrowed(site.regions, _UNBOUNDED, np.uint16)[_cell(row, column, site.region_columns)])
     return 0
 
 
@@ -103,16 +108,17 @@ def relief_at(site: Site, x: float, y: float) -> float:
     row = clamp((y - site.height_y) * site.height_pace - 0.5, 0.0, site.height_rows - 1.0)
     heights, left, low = borrowed(site.heights, _UNBOUNDED, np.float64), int(column), int(row)
     right, high = min(left + 1, site.height_columns - 1), min(low + 1, site.height_rows - 1)
-    low, high, across, up = low * site.height_columns, high * site.height_columns, column - left, row - low
-    below = between(heights[low + left], heights[low + right], across)
-    return between(below, between(heights[high + left], heights[high + right], across), up)
+    columns, across = site.height_columns, column - left
+    below = between(heights[_cell(low, left, columns)], heights[_cell(low, right, columns)], across)
+    above = between(heights[_cell(high, left, columns)], heights[_cell(high, right, columns)], across)
+    return between(below, above, row - low)
 
 
 @law
 def _pond_at(site: Site, x: float, y: float) -> int:
     column = clamp((x - site.height_x) * site.height_pace, 0.0, site.height_columns - 1.0)
     row = clamp((y - site.height_y) * site.height_pace, 0.0, site.height_rows - 1.0)
-    return int(np.int64(borrowed(site.ponds, _UNBOUNDED, np.uint8)[int(row) * site.height_columns + int(column)]))
+    return int(np.int64(borrowed(site.ponds, _UNBOUNDED, np.uint8)[_cell(row, column, site.height_columns)]))
 
 
 @law

@@ -97,7 +97,7 @@ class Batch:
 
     def _scratch_of(self, worker: int) -> tuple[Records, Records, Records]:
         while len(self._scratch) <= worker:
-            self._scratch.append((blocks(Work, 1), blocks(Effort, self.wheel_count), blocks(Footing, self.wheel_count)))
+            self._scratch.append((blocks(Work, 1), blocks(Effort, self.wheel_count), blocks(Footing, 1)))
         return self._scratch[worker]
 
     def _leave_marks(self, span: float) -> None:

@@ -21,7 +21,7 @@ from underfoot.tyres.tyre import Tyre
 TOLERANCE = 0.003  # of each figure, half way between two rows
 LIGHTEST = 1 / 512  # of the heaviest load in a table
 HALVINGS = 12
-ROW = np.dtype([("load", float), ("pace", float), ("footing", record_type(Footing))], align=True)
+ROW = np.dtype([("footing", record_type(Footing)), ("load", float), ("pace", float)], align=True)
 _FLOORS = np.array([1e-3 if name.startswith(("wet", "planing")) else 1e-5 for name in Footing.__annotations__])
 
 

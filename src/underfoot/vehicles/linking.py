@@ -94,7 +94,7 @@ def link(specs: Roster[Vehicle], grounds: Roster[Ground], slots: Ints) -> Links:
                 places[key] = len(tables)
                 tables += [footings.table(tyre, surface, spec.wheels, heaviest) for surface in surfaces]
             firsts.append(places[key])
-    links = np.zeros((len(slots), survey.LINKS), np.int32)
+    links = np.zeros((len(slots), survey.LINKS), np.uint32)
     links[slots] = np.column_stack(
         [np.arange(len(slots)), grounds.which, specs.which, np.reshape(firsts, (-1, 2))[which]]
     )

@@ -141,8 +141,11 @@ class Work:
 class Effort:
     """A wheel's figures for one glance at the ground. They are scratch too."""
 
+    x: float  # its place on the map
+    y: float
     table: int  # of its tyre on the surface that it is on
-    load: float  # N at which to read that
+    broken_by: float  # N: the load that broke the ground there, if one did
+    share: float  # of the way from its row of the table to the next
     rut: float
     worn: float  # the share of grip that wear has left
     peak_x: float  # N

@@ -37,15 +37,17 @@ def pieces(span: float, longest: float) -> int:
 
 @lanewise
 def _begin(
-    body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, step: float, first: int, last: int
-) -> None:
+    body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, efforts: Records, step: float,
+    first: int, last: int,
+) -> None:  # fmt: skip
     for i in range(first, last):
         drivetrain.clear(lane(work, i))
         motion.meet_air(lane(body, i), lane(chassis, i), lane(work, i), step)
     for w in range(len(wheels)):
-        wheel, corner = wheels[w], corners[w]
+        wheel, corner, effort = wheels[w], corners[w], efforts[w]
         for i in range(first, last):
             drivetrain.sense_spin(lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i))
+            lane(effort, i).x, lane(effort, i).y = survey.wheel_place(lane(body, i), lane(corner, i))
 
 
 @lanewise
@@ -78,28 +80,32 @@ def _settle(
 @lanewise
 def _brace(
     body: Body, chassis: Chassis, wheel: Wheel, corner: Corner, work: Work, effort: Effort, footing: Footing,
-    span: float, drags: bool, first: int, last: int,
-) -> None:  # fmt: skip
+    span: float, first: int, last: int,
+) -> int:  # fmt: skip
+    """Give 1 if any of these wheels is in something that drags."""
+    drags = 0
     for i in range(first, last):
-        b, w, c, e = lane(body, i), lane(wheel, i), lane(corner, i), lane(effort, i)
-        peak_slip = take_grip(b, w, c, lane(footing, i), e, span)
+        b, w, c, f, e = lane(body, i), lane(wheel, i), lane(corner, i), lane(footing, i), lane(effort, i)
+        drags |= f.sinkage + f.wading + w.sinkage + w.drag + e.rut > 0.0
+        peak_slip = take_grip(b, w, c, f, e, span)
         drivetrain.apply_torques(b, lane(chassis, i), w, c, lane(work, i), e, peak_slip)
     for i in range(first, last if drags else first):
         b, w, c, f, e = lane(body, i), lane(wheel, i), lane(corner, i), lane(footing, i), lane(effort, i)
         pits.sink(b, w, c, f, e, span)
         pits.wade(b, lane(chassis, i), w, c, f, e, span)
+    return drags
 
 
 @lanewise
 def _substep(
     body: Body, chassis: Chassis, wheels: Records, corners: Records, work: Work, efforts: Records, step: float,
-    drags: bool, first: int, last: int,
+    drags: int, first: int, last: int,
 ) -> None:  # fmt: skip
     for w in range(len(wheels)):
         wheel, corner, effort = wheels[w], corners[w], efforts[w]
         for i in range(first, last):
             roll(lane(body, i), lane(chassis, i), lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), step)
-        for i in range(first, last if drags else first):
+        for i in range(first, last if drags >> w & 1 else first):
             b, c = lane(body, i), lane(chassis, i)
             pits.plough(b, c, lane(wheel, i), lane(corner, i), lane(work, i), lane(effort, i), step)
     for i in range(first, last):
@@ -132,7 +138,7 @@ def step(
     dt: float,
 ) -> bool:
     """Advance by `dt`. With a `dt` of zero, only read the ground and set the loads."""
-    work, glances = works[0], max(pieces(dt, LONGEST_GLANCE), 1)
+    work, footing, glances = works[0], footings[0], max(pieces(dt, LONGEST_GLANCE), 1)
     span = dt / glances
     index = claim(tickets, -1)
     while index < len(jobs):
@@ -147,18 +153,18 @@ def step(
                 prefetch(wheels[w])
         survey.take_controls(work, links, controls, first, last)
         for _ in range(glances):
-            _begin(body, chassis, wheels, corners, work, substep, first, last)
-            survey.read_slope_and_shift(body, chassis, corners, work, links, ratios, sites, first, last)
+            _begin(body, chassis, wheels, corners, work, efforts, substep, first, last)
+            survey.read_ground(body, corners, efforts, links, sites, first, last)
+            survey.shift_gears(body, chassis, work, links, ratios, first, last)
             _load(body, chassis, wheels, corners, work, first, last)
             for w in range(len(wheels)):
                 _settle(body, chassis, wheels[w], corners[w], work, efforts[w], span, first, last)
-            drags = False
+            drags = 0  # a bit for each wheel
             for w in range(len(wheels)):
-                survey.find_spots(body, wheels[w], corners[w], efforts[w], min(w // 2, 1), links, sites, first, last)
-                survey.find_rows(wheels[w], efforts[w], starts, rows, first, last)
-                drags |= survey.read_footings(wheels[w], efforts[w], footings[w], rows, first, last)
-            for w in range(len(wheels)):
-                _brace(body, chassis, wheels[w], corners[w], work, efforts[w], footings[w], span, drags, first, last)
+                wheel, effort = wheels[w], efforts[w]
+                survey.find_rows(wheel, effort, starts, rows, first, last)
+                survey.read_footings(wheel, effort, footing, rows, first, last)
+                drags |= _brace(body, chassis, wheel, corners[w], work, effort, footing, span, first, last) << w
             for _ in range(substeps):
                 _substep(body, chassis, wheels, corners, work, efforts, substep, drags, first, last)
             _finish(body, chassis, work, span, first, last)

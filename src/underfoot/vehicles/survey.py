@@ -2,7 +2,7 @@
 
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.jit import law, stage
-from underfoot.core.records import Records, lane, mix
+from underfoot.core.records import MIXED, Records, lane, mix, unsigned
 from underfoot.ground.site import relief_at, spot_at
 from underfoot.laws.curves import between, clamp
 from underfoot.laws.footing import Footing
@@ -22,7 +22,7 @@ STEEPEST = 100.0
 @law
 def take_controls(work: Work, links: Ints, controls: Floats, first: int, last: int) -> None:
     for i in range(first, last):
-        car, now = links[i, CAR], lane(work, i)
+        car, now = links[unsigned(i), CAR], lane(work, i)
         now.throttle, now.brake = clamp(controls[0, car], -1.0, 1.0), clamp(controls[1, car], 0.0, 1.0)
         now.steer, now.handbrake = clamp(controls[2, car], -1.0, 1.0), clamp(controls[3, car], 0.0, 1.0)
 
@@ -45,60 +45,55 @@ def wheel_place(body: Body, corner: Corner) -> tuple[float, float]:
 
 
 @stage
-def read_slope_and_shift(
-    bodies: Body, chassis: Chassis, corners: Records, work: Work, links: Ints, ratios: Floats, sites: Records,
-    first: int, last: int,
-) -> None:  # fmt: skip
+def shift_gears(bodies: Body, chassis: Chassis, work: Work, links: Ints, ratios: Floats, first: int, last: int) -> None:
     for i in range(first, last):
-        body, site = lane(bodies, i), sites[links[i, SITE]]
-        rise, side_rise = (
-            body.cos * site.slope_x + body.sin * site.slope_y,
-            body.cos * site.slope_y - body.sin * site.slope_x,
-        )
-        if site.height_rows:
-            for index in range(len(corners)):
-                corner = lane(corners[index], i)
-                x, y = wheel_place(body, corner)
-                height = relief_at(site, x, y)
-                rise, side_rise = rise + corner.fit_x * height, side_rise + corner.fit_y * height
-        body.rise, body.side_rise = clamp(rise, -STEEPEST, STEEPEST), clamp(side_rise, -STEEPEST, STEEPEST)
-        _shift(body, lane(chassis, i), lane(work, i), ratios[links[i, RATIOS]])
+        _shift(lane(bodies, i), lane(chassis, i), lane(work, i), ratios[links[unsigned(i), RATIOS]])
 
 
 @stage
-def find_spots(
-    bodies: Body, wheels: Wheel, corners: Corner, efforts: Effort, axle: int, links: Ints, sites: Records, first: int,
-    last: int,
-) -> None:  # fmt: skip
-    """Find what one wheel of each car is on. This and the next two are apart so that many cars' loads overlap."""
+def read_ground(
+    bodies: Body, corners: Records, efforts: Records, links: Ints, sites: Records, first: int, last: int
+) -> None:
+    """Find what each wheel is on, and the slope of the plane through the wheels."""
     for i in range(first, last):
-        effort = lane(efforts, i)
-        x, y = wheel_place(lane(bodies, i), lane(corners, i))
-        spot = spot_at(sites[links[i, SITE]], x, y, True)
-        effort.table, effort.rut, effort.worn = links[i, TABLES + axle] + spot.surface, spot.rut, spot.grip
-        effort.load = max(lane(wheels, i).pressed, spot.broken_by)
+        body, site = lane(bodies, i), sites[links[unsigned(i), SITE]]
+        rise = body.cos * site.slope_x + body.sin * site.slope_y
+        side_rise = body.cos * site.slope_y - body.sin * site.slope_x
+        for w in range(len(corners)):
+            corner, effort = lane(corners[w], i), lane(efforts[w], i)
+            x, y = effort.x, effort.y
+            if site.height_rows:
+                height = relief_at(site, x, y)
+                rise, side_rise = rise + corner.fit_x * height, side_rise + corner.fit_y * height
+            spot = spot_at(site, x, y, True)
+            effort.table = links[unsigned(i), TABLES + (w > 1)] + spot.surface
+            effort.rut, effort.worn, effort.broken_by = spot.rut, spot.grip, spot.broken_by
+        body.rise, body.side_rise = clamp(rise, -STEEPEST, STEEPEST), clamp(side_rise, -STEEPEST, STEEPEST)
 
 
 @stage
 def find_rows(wheels: Wheel, efforts: Effort, starts: Ints, rows: Records, first: int, last: int) -> None:
     for i in range(first, last):
-        wheel, table, load = lane(wheels, i), lane(efforts, i).table, lane(efforts, i).load
-        row = wheel.row if (starts[table] <= wheel.row) & (wheel.row < starts[table + 1]) else starts[table]
-        row += (load >= rows[row + 1].load) - (load < rows[row].load)  # most moves are by one, and need no branch
-        while load < rows[row].load:
+        wheel, effort = lane(wheels, i), lane(efforts, i)
+        load = max(wheel.pressed, effort.broken_by)
+        start, end = starts[unsigned(effort.table)], starts[unsigned(effort.table + 1)]
+        row = wheel.row if (start <= wheel.row) & (wheel.row < end) else start
+        # Most moves are by one, and need no branch.
+        row += (load >= rows[unsigned(row + 1)].load) - (load < rows[unsigned(row)].load)
+        while load < rows[unsigned(row)].load:
             row -= 1
-        while load >= rows[row + 1].load:
+        while load >= rows[unsigned(row + 1)].load:
             row += 1
-        wheel.row = row
+        wheel.row, effort.share = row, (load - rows[unsigned(row)].load) * rows[unsigned(row)].pace
 
 
 @stage
-def read_footings(wheels: Wheel, efforts: Effort, footings: Footing, rows: Records, first: int, last: int) -> bool:
-    """Say whether any of these wheels is in something that drags."""
-    dragging = 0.0
-    for i in range(first, last):
-        wheel, effort, footing = lane(wheels, i), lane(efforts, i), lane(footings, i)
-        row = rows[wheel.row]
-        mix(footing, row.footing, rows[wheel.row + 1].footing, (effort.load - row.load) * row.pace)
-        dragging += footing.sinkage + footing.wading + wheel.sinkage + wheel.drag + effort.rut
-    return dragging > 0.0
+def read_footings(wheels: Wheel, efforts: Effort, footings: Footing, rows: Records, first: int, last: int) -> None:
+    """Lanes are filled in whole fours. Those that are not ours get a neighbour's footing, which nothing reads."""
+
+    def place(i: int) -> tuple[int, float]:
+        own = min(max(i, first), last - 1)
+        return lane(wheels, own).row, lane(efforts, own).share
+
+    for i in range(first - first % MIXED, last, MIXED):
+        mix(lane(footings, i), rows, (place(i), place(i + 1), place(i + 2), place(i + 3)))
