@@ -5,16 +5,20 @@
 It stops at the first state that is not finite, and at the first car that gains energy with no throttle.
 """
 
+import math
 import sys
 import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
 import underfoot as uf
+from underfoot.vehicles.state import WALL_STIFFNESS
 
 PRESETS = ("hatchback", "rally", "sports", "offroader", "truck", "rc")
 TYRES = ("summer", "all-season", "winter", "studded", "slick", "off-road")
 GRAVITY = 9.81
+COUNT, MINUTES = 256, 20  # of one fleet
 SLACK = 1e-3  # of the kinetic energy, plus that of ten tyre radii of height
 
 
@@ -38,7 +42,7 @@ def random_ground(random):
 
 
 def energies(fleet, specs):
-    """Kinetic energy; and all of it, with height and the tyres' springs."""
+    """Kinetic energy; and all of it, with height and the springs of the tyres and of their pits' walls."""
     mass, yaw, wheel = np.array([(each.mass, each.yaw_inertia, each.wheel_inertia) for each in specs]).T
     wheels = fleet.wheels
     tyres = [[each.tyre] * 2 + [each.rear_tyre or each.tyre] * (each.wheels - 2) for each in specs]
@@ -47,39 +51,52 @@ def energies(fleet, specs):
         mass * (fleet.speed**2 + fleet.side_speed**2) + yaw * fleet.yaw_rate**2 + wheel * (wheels.spin**2).sum(1)
     ) / 2
     springs = (along * wheels.shift_along**2 + across * wheels.shift_across**2).sum(1) / 2
-    return kinetic, kinetic + springs + mass * GRAVITY * fleet.z
+    _, state, _ = fleet._batch.figures()
+    walls = ((state.wall_x**2 + state.wall_y**2) / (WALL_STIFFNESS * along)).sum(1) / 2
+    return kinetic, kinetic + springs + walls + mass * GRAVITY * fleet.z
 
 
-def soak(vehicle_minutes, seed=0, count=256, minutes=20):
-    """Give the greatest gain of energy with no throttle, as a share of the slack."""
+def soak(seed, count=COUNT, minutes=MINUTES):
+    """Drive one random fleet. Give the greatest gain of energy with no throttle, as a share of the slack."""
     random, worst = np.random.default_rng(seed), -np.inf
-    for _ in range(int(np.ceil(vehicle_minutes / count / minutes))):
-        wheels = pick(random, (3, 4, 4, 6))
-        specs = [random_vehicle(random, wheels) for _ in range(count)]
-        fleet = uf.Fleet(specs, [random_ground(random) for _ in specs], heading=random.uniform(0, 7, count))
-        floor, time = np.array([each.mass * GRAVITY * each.tyre.radius for each in specs]), 0.0
-        while time < 60 * minutes:
-            coasts, (kinetic, before) = random.random(count) < 0.4, energies(fleet, specs)
-            for dt in 10 ** random.uniform(-3, 0.7, 30):
-                throttle, brake, steer, handbrake = random.normal([[0.4], [-0.5], [0], [-1]], 0.6, (4, count))
-                fleet.step(dt, throttle * ~coasts, brake, steer, handbrake)
-                time += dt
-            later, after = energies(fleet, specs)
-            assert np.isfinite([after, fleet.x, fleet.y]).all(), "a state is not finite"
-            gains = ((after - before) / (SLACK * (np.maximum(kinetic, later) + 10 * floor)))[coasts]
-            assert gains.max() < 1, f"{specs[np.flatnonzero(coasts)[gains.argmax()]]} gained energy"
-            worst = max(worst, gains.max())
+    wheels = pick(random, (3, 4, 4, 6))
+    specs = [random_vehicle(random, wheels) for _ in range(count)]
+    fleet = uf.Fleet(specs, [random_ground(random) for _ in specs], heading=random.uniform(0, 7, count), threads=1)
+    floor, time = np.array([each.mass * GRAVITY * each.tyre.radius for each in specs]), 0.0
+    while time < 60 * minutes:
+        coasts, (kinetic, before) = random.random(count) < 0.4, energies(fleet, specs)
+        for dt in 10 ** random.uniform(-3, 0.7, 30):
+            throttle, brake, steer, handbrake = random.normal([[0.4], [-0.5], [0], [-1]], 0.6, (4, count))
+            fleet.step(dt, throttle * ~coasts, brake, steer, handbrake)
+            time += dt
+        later, after = energies(fleet, specs)
+        assert np.isfinite([after, fleet.x, fleet.y]).all(), f"seed {seed}: a state is not finite"
+        gains = np.where(coasts, (after - before) / (SLACK * (np.maximum(kinetic, later) + 10 * floor)), -np.inf)
+        assert gains.max() < 1, f"seed {seed}: car {gains.argmax()} gained energy"
+        worst = max(worst, gains.max())
     return worst
 
 
-if __name__ == "__main__":
-    total = float(sys.argv[1]) if sys.argv[1:] else 1e6
-    print(f"{total:,.0f} vehicle-minutes; the greatest gain of energy is {soak(total):.2f} of the slack")
-    fleet = uf.Fleet("rally", uf.load_ground("rally"), 256)
+def growth():
+    """The bytes that a fleet takes on over its second 3,000 steps."""
+    fleet, sizes = uf.Fleet("rally", uf.load_ground("rally"), COUNT), []
     tracemalloc.start()
-    sizes = []
     for _ in range(2):
         for _ in range(3000):
             fleet.step(0.1, throttle=0.5, steer=0.1)
         sizes.append(tracemalloc.get_traced_memory()[0])
-    print(f"Memory grew by {sizes[1] - sizes[0]} bytes over the second 3,000 steps")
+    tracemalloc.stop()
+    return sizes[1] - sizes[0]
+
+
+def main(vehicle_minutes=1e6):
+    print(f"Memory grew by {growth()} bytes", flush=True)
+    seeds, worst = range(math.ceil(float(vehicle_minutes) / COUNT / MINUTES)), -np.inf
+    with ProcessPoolExecutor() as pool:
+        for seed, gain in zip(seeds, pool.map(soak, seeds), strict=True):
+            worst, driven = max(worst, gain), (seed + 1) * COUNT * MINUTES
+            print(f"{driven:,} vehicle-minutes; the greatest gain of energy is {worst:.2f} of the slack", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -17,6 +17,7 @@ import underfoot as uf
 from underfoot.studies.pairs import read_pairs
 from underfoot.studies.scene import load_scene
 
+SOAK = runpy.run_path(ROOT / "benchmarks" / "soak.py")
 STORED = ROOT / "tests" / "formats" / "stored"
 TIR = "[UNITS]\nLENGTH='meter'\n[DIMENSION]\nUNLOADED_RADIUS=0.3\nWIDTH=0.2\nFNOMIN=4000\nNOMPRES=2e5\nKPUMAX=0.5\n"
 TIR += "[LATERAL_COEFFICIENTS]\nPCX1=1.5\nPDX1=1.1\nPKX1=20\nPCY1=1.3\nPDY1=1.0\nPKY1=-18\nPKY2=1.8\nLMUY=1\nPEX1=0.1\n"
@@ -77,7 +78,19 @@ def test_a_damaged_file_gives_a_result_or_an_input_error(tmp_path, name):
 
 
 def test_a_slice_of_the_soak_gains_no_energy():
-    assert runpy.run_path(ROOT / "benchmarks" / "soak.py")["soak"](1000, count=96, minutes=3) < 1
+    assert max(SOAK["soak"](seed, count=96, minutes=3) for seed in range(4)) < 1
+    assert SOAK["growth"]() < 10_000
+
+
+def test_the_wall_of_a_pit_gives_back_no_more_than_it_took():
+    spec = uf.vehicle("truck", wheels=3, mass=12_500, drive="rear", yaw_inertia=5e4, wheel_inertia=30)
+    fleet = uf.Fleet(spec, uf.Ground("sand", slope=(0.16, 0.05)), heading=np.arange(7))
+    fleet.step(4, throttle=1)
+    assert fleet.wheels.sinkage.max() > 0.2
+    before = SOAK["energies"](fleet, fleet.specs)[1]
+    for _ in range(200):
+        fleet.step(0.01)
+        assert (SOAK["energies"](fleet, fleet.specs)[1] <= before).all()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is not a signal there")
