@@ -1,6 +1,6 @@
 """`python -m underfoot` is the `underfoot` command."""
 
-from underfoot.cli.main import main
+from underfoot.cli.main import as_process
 
 if __name__ == "__main__":
-    main()
+    as_process()

@@ -6,7 +6,7 @@ import sys
 import typer
 
 import underfoot
-from underfoot.cli import contact, drive, fit, lab, materials, roulette, run, stop, sweep, weather
+from underfoot.cli import contact, drive, fit, interrupts, lab, materials, roulette, run, stop, sweep, weather
 from underfoot.core import files
 from underfoot.core.errors import InputError
 from underfoot.core.extras import MissingExtra
@@ -59,3 +59,8 @@ def main(arguments: list[str] | None = None) -> None:
     except (InputError, MissingExtra) as error:
         print(error, file=sys.stderr)
         sys.exit(2)
+
+
+def as_process() -> None:
+    with interrupts.ending_on_ctrl_c():
+        main()

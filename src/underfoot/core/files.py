@@ -4,7 +4,7 @@ import codecs
 import os
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeAlias
@@ -15,6 +15,7 @@ from underfoot.core.errors import InputError, shown
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _READ: ContextVar[list[Path] | None] = ContextVar("read", default=None)
+_DRAFTS: set[Path] = set()  # that are being written
 
 
 def as_path(path: object) -> Path:
@@ -82,6 +83,7 @@ def writing(path: PathLike) -> Iterator[Path]:
     """Give a draft's path, which takes the place of `path` only once it is complete."""
     final = as_path(path)
     draft = final.parent / f".{secrets.token_hex(6)}{final.suffix}"
+    _DRAFTS.add(draft)
     try:
         final.parent.mkdir(parents=True, exist_ok=True)
         yield draft
@@ -91,5 +93,16 @@ def writing(path: PathLike) -> Iterator[Path]:
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}.") from None
     finally:
-        if is_file(draft):
-            draft.unlink()
+        _remove(draft)
+
+
+def abandon_drafts() -> None:
+    """Remove what is half written, for a process that is about to end abruptly."""
+    for draft in list(_DRAFTS):
+        _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
+    _DRAFTS.discard(draft)

@@ -1,0 +1,46 @@
+"""Ctrl-C ends a command promptly and quietly, whatever it is doing.
+
+Python acts on a signal only between its own instructions, so not while LLVM compiles or a kernel runs.
+Some libraries also swallow the `KeyboardInterrupt`, or turn it into another error. So a thread listens too.
+"""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from underfoot.core import files
+
+INTERRUPTED = 128 + signal.SIGINT  # the exit code
+GRACE = 0.5  # s in which the command may end by itself
+SHOW_CURSOR = b"\x1b[?25h\n"  # which a progress bar hides
+
+
+def _listen(signals: socket.socket, heard: threading.Event) -> None:
+    while signal.SIGINT not in signals.recv(64):
+        pass
+    heard.set()
+    time.sleep(GRACE)
+    files.abandon_drafts()
+    if os.isatty(2):
+        os.write(2, SHOW_CURSOR)
+    os._exit(INTERRUPTED)
+
+
+@contextmanager
+def ending_on_ctrl_c() -> Iterator[None]:
+    """For a whole process: the listening goes on until that ends."""
+    (signals, bell), heard = socket.socketpair(), threading.Event()
+    bell.setblocking(False)
+    signal.set_wakeup_fd(bell.detach())
+    threading.Thread(target=_listen, args=(signals, heard), daemon=True).start()
+    try:
+        yield
+    except (KeyboardInterrupt, Exception):
+        if not heard.wait(0.1):
+            raise
+        sys.exit(INTERRUPTED)
