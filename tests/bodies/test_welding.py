@@ -105,7 +105,7 @@ def test_the_tree_finds_what_a_full_search_does_after_pickling():
         wanted = np.flatnonzero(((corners.max(1) >= low) & (corners.min(1) <= low + 2)).all(1))
         assert sorted(found[: overlapping(tree, tuple(low), tuple(low + 2), found)]) == wanted.tolist()
         assert overlapping(tree, tuple(low), tuple(low + 2), found[:1]) == len(wanted)
-    assert mesh.bounds == pytest.approx(np.array([(0, -5, 0), (20, 5, 0)]), abs=1e-3)
+    assert mesh.bounds == pytest.approx((0, -5, 0, 20, 5, 0), abs=1e-3)
     assert not mesh.vertices.flags.writeable
 
 

@@ -55,7 +55,7 @@ def test_a_concave_face_is_filled_exactly(tmp_path, first):
 def test_stl_with_a_scale_and_an_up_axis(tmp_path, kind):
     path = written(tmp_path, "a.STL", trimesh.creation.box((100, 200, 400)).export(file_type=kind))
     mesh = load_mesh(path, scale="1mm", up="y")
-    assert mesh.bounds[1] == pytest.approx([0.05, 0.2, 0.1])
+    assert mesh.bounds[3:] == pytest.approx([0.05, 0.2, 0.1])
     assert mesh.report.real_edges == 12
 
 
@@ -64,7 +64,7 @@ def test_gltf_is_placed_turned_and_named(tmp_path):
         written(tmp_path, name, content)
     for name in ("model.glb", "model.gltf"):
         mesh = load_mesh(tmp_path / name)
-        assert mesh.bounds == pytest.approx(np.array([(-0.5, -2, 0), (0.5, 1, 2)]))
+        assert mesh.bounds == pytest.approx((-0.5, -2, 0, 0.5, 1, 2))
         assert mesh.surfaces == (uf.surface("wet asphalt"),)
 
 

@@ -78,9 +78,9 @@ class Mesh:
         return self._report
 
     @property
-    def bounds(self) -> Floats:
-        """The lowest and the highest (x, y, z), as two rows."""
-        return np.array(self._tree[0].item()[:6]).reshape(2, 3)
+    def bounds(self) -> tuple[float, ...]:
+        """The lowest x, y and z, then the highest, in m."""
+        return tuple(self._tree[0].item()[:6])
 
     def __repr__(self) -> str:
         return f"<Mesh of {len(self._triangles):,} triangles, {self._report.real_edges:,} real edges>"
