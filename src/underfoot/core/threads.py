@@ -6,9 +6,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import Any, cast
 
+import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
+from underfoot.core import checks
 from underfoot.core.checks import Ints
 from underfoot.core.jit import law
 
@@ -20,6 +22,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def allowed(threads: object) -> int:
+    """How many threads to use, given a user's cap or None."""
+    return cores() if threads is None else min(checks.whole("threads", threads, 1, 4096), cores())
+
+
 @cache
 def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cores(), thread_name_prefix="underfoot")
@@ -29,27 +36,16 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
-def share(work: Callable[[int, slice], object], items: int, workers: int) -> None:
-    """Cut `items` into one slice a worker, and call `work(worker, slice)` on each. The caller is worker 0."""
-    slices = [slice(items * worker // workers, items * (worker + 1) // workers) for worker in range(workers)]
-    others = [_pool().submit(work, worker, slices[worker]) for worker in range(1, workers)]
-    try:
-        work(0, slices[0])
-    finally:
-        wait(others)
-    for other in others:
-        other.result()
-
-
-def race(work: Callable[[int], bool], workers: int) -> None:
-    """Call `work(worker)` on each worker, for a kernel that takes its items with `claim` and gives `all_done`.
+def race(work: Callable[[Ints, int], bool], workers: int) -> None:
+    """Call `work(tickets, worker)` on each, for a kernel that takes its items with `claim` and gives `all_done`.
 
     The caller is worker 0, and starts at once. It does not wait for a thread to wake: one that is late
     finds nothing left to claim.
     """
-    others, is_done = [_pool().submit(work, worker) for worker in range(1, workers)], False
+    tickets = np.zeros(2, np.int64)
+    others, is_done = [_pool().submit(work, tickets, worker) for worker in range(1, workers)], False
     try:
-        is_done = work(0)
+        is_done = work(tickets, 0)
     finally:
         if not is_done:
             wait(others)

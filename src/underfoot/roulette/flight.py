@@ -9,10 +9,11 @@ import math
 from underfoot.bodies import impulses
 from underfoot.bodies.factors import restitution
 from underfoot.bodies.impulses import Mass, arm_of, normal_of, speed_at
-from underfoot.core.checks import Floats
+from underfoot.core.checks import Floats, Ints
 from underfoot.core.constants import GRAVITY
 from underfoot.core.jit import kernel, law, stage
 from underfoot.core.records import Records
+from underfoot.core.threads import all_done, claim
 from underfoot.laws.curves import clamp
 from underfoot.laws.vectors import Vector, dot, length, plus, scaled
 from underfoot.roulette import wheel
@@ -77,67 +78,69 @@ def _make(
     return made, soonest, is_hit
 
 
+@stage
+def _fly(
+    one: Spin, factors: Records, pockets: int, tilt: float, drag: float, touches: Records, parts: Records, path: Floats
+) -> None:
+    mass = Mass(1.0 / BALL_MASS, (_TURNING, _TURNING, _TURNING), _AXES, BALL_RADIUS, 0.0)
+    radius, height, angle, time, calm = wheel.TRACK_RADIUS, wheel.TRACK_LEVEL, one.angle, 0.0, 0.0
+    velocity, spin, noted, is_on_track = (0.0, one.speed, 0.0), (0.0, 0.0, -one.speed / BALL_RADIUS), 0, True
+    one.pocket, one.leave_angle, one.leave_speed, one.leave_time, parts[:] = STUCK, angle, one.speed, 0.0, -1
+    while time < GIVE_UP:
+        rotor, is_low = one.rotor + one.rotor_spin * time, radius < wheel.POCKET_OUTER + 2.0 * BALL_RADIUS
+        speed = length((velocity[0], velocity[1] - is_low * one.rotor_spin * radius, velocity[2]))
+        is_clear = radius > wheel.DEFLECTOR_AT + 0.035
+        step = LONGEST if is_clear else min(LONGEST, STRIDE / (speed + 1e-9))
+        margin = (abs(velocity[0]) + abs(velocity[2]) + 0.1 if is_clear else speed + 0.1) * step + TOUCHING
+        count = wheel.find_touches(touches, radius, height, angle, rotor, one.rotor_spin, pockets, margin)
+        made, soonest, is_hit = _make(touches, count, parts, factors, mass, velocity, spin)
+        step = SHORTEST if is_hit else clamp(soonest, min(SHORTEST, step), step)
+
+        turning = velocity[1] / radius
+        pull = plus(_pull(angle, tilt), (velocity[1] * turning, 0.0, 0.0), 1.0)
+        velocity = plus(scaled(velocity, 1.0 / (1.0 + step * drag * length(velocity))), pull, step)
+        outward = spin[0] + step * turning * spin[1]
+        spin = outward, spin[1] - step * turning * outward, spin[2]
+        if made:
+            velocity, spin = impulses.solve(touches, made, mass, velocity, spin, 8, 1e-3)
+        moved = radius + step * velocity[0]
+        velocity = velocity[0], velocity[1] * radius / moved, velocity[2]
+        radius, height, angle, time = (
+            moved,
+            height + step * velocity[2],
+            angle + step * velocity[1] / moved,
+            time + step,
+        )
+        for index in range(made):
+            overlap = max(-touches[index].gap, 0.0)
+            radius, height = radius + overlap * touches[index].nx, height + overlap * touches[index].nz
+            if is_on_track and parts[index] == wheel.WALL and touches[index].push > 0.0:
+                one.leave_angle, one.leave_speed, one.leave_time = angle % math.tau, velocity[1], time
+
+        is_on_track &= radius > wheel.TRACK_RADIUS - BALL_RADIUS
+
+        while noted < len(path) and noted * PATH_STEP <= time:
+            path[noted, 0], path[noted, 1], path[noted, 2], path[noted, 3] = radius, angle, height, length(velocity)
+            noted += 1
+        is_down = wheel.POCKET_INNER < radius < wheel.POCKET_OUTER and height < BALL_RADIUS + 0.3 * wheel.FRET_HEIGHT
+        calm = calm + step if is_down and speed < SETTLED_SPEED else 0.0
+        if calm > SETTLED_TIME:
+            one.pocket = int((one.rotor + one.rotor_spin * time - angle) % math.tau / math.tau * pockets) % pockets
+            break
+        if radius > wheel.RIM or radius < BALL_RADIUS:
+            one.pocket = OUT
+            break
+    one.time = time
+
+
 @kernel("the roulette wheel")
 def fly(
-    spins: Records,
-    factors: Records,
-    pockets: int,
-    tilt: float,
-    drag: float,
-    touches: Records,
-    parts: Records,
-    path: Floats,
-) -> None:
+    spins: Records, tickets: Ints, factors: Records, pockets: int, tilt: float, drag: float, touches: Records,
+    parts: Records, path: Floats,
+) -> bool:  # fmt: skip
     """Run each spin. The rows of `path`, if it has any, get radius, angle, height and speed as time goes."""
-    mass = Mass(1.0 / BALL_MASS, (_TURNING, _TURNING, _TURNING), _AXES, BALL_RADIUS, 0.0)
-    for one in spins:
-        radius, height, angle, time, calm = wheel.TRACK_RADIUS, wheel.TRACK_LEVEL, one.angle, 0.0, 0.0
-        velocity, spin, noted, is_on_track = (0.0, one.speed, 0.0), (0.0, 0.0, -one.speed / BALL_RADIUS), 0, True
-        one.pocket, one.leave_angle, one.leave_speed, one.leave_time, parts[:] = STUCK, angle, one.speed, 0.0, -1
-        while time < GIVE_UP:
-            rotor, is_low = one.rotor + one.rotor_spin * time, radius < wheel.POCKET_OUTER + 2.0 * BALL_RADIUS
-            speed = length((velocity[0], velocity[1] - is_low * one.rotor_spin * radius, velocity[2]))
-            is_clear = radius > wheel.DEFLECTOR_AT + 0.035
-            step = LONGEST if is_clear else min(LONGEST, STRIDE / (speed + 1e-9))
-            margin = (abs(velocity[0]) + abs(velocity[2]) + 0.1 if is_clear else speed + 0.1) * step + TOUCHING
-            count = wheel.find_touches(touches, radius, height, angle, rotor, one.rotor_spin, pockets, margin)
-            made, soonest, is_hit = _make(touches, count, parts, factors, mass, velocity, spin)
-            step = SHORTEST if is_hit else clamp(soonest, min(SHORTEST, step), step)
-
-            turning = velocity[1] / radius
-            pull = plus(_pull(angle, tilt), (velocity[1] * turning, 0.0, 0.0), 1.0)
-            velocity = plus(scaled(velocity, 1.0 / (1.0 + step * drag * length(velocity))), pull, step)
-            outward = spin[0] + step * turning * spin[1]
-            spin = outward, spin[1] - step * turning * outward, spin[2]
-            if made:
-                velocity, spin = impulses.solve(touches, made, mass, velocity, spin, 8, 1e-3)
-            moved = radius + step * velocity[0]
-            velocity = velocity[0], velocity[1] * radius / moved, velocity[2]
-            radius, height, angle, time = (
-                moved,
-                height + step * velocity[2],
-                angle + step * velocity[1] / moved,
-                time + step,
-            )
-            for index in range(made):
-                overlap = max(-touches[index].gap, 0.0)
-                radius, height = radius + overlap * touches[index].nx, height + overlap * touches[index].nz
-                if is_on_track and parts[index] == wheel.WALL and touches[index].push > 0.0:
-                    one.leave_angle, one.leave_speed, one.leave_time = angle % math.tau, velocity[1], time
-
-            is_on_track &= radius > wheel.TRACK_RADIUS - BALL_RADIUS
-
-            while noted < len(path) and noted * PATH_STEP <= time:
-                path[noted, 0], path[noted, 1], path[noted, 2], path[noted, 3] = radius, angle, height, length(velocity)
-                noted += 1
-            is_down = (
-                wheel.POCKET_INNER < radius < wheel.POCKET_OUTER and height < BALL_RADIUS + 0.3 * wheel.FRET_HEIGHT
-            )
-            calm = calm + step if is_down and speed < SETTLED_SPEED else 0.0
-            if calm > SETTLED_TIME:
-                one.pocket = int((one.rotor + one.rotor_spin * time - angle) % math.tau / math.tau * pockets) % pockets
-                break
-            if radius > wheel.RIM or radius < BALL_RADIUS:
-                one.pocket = OUT
-                break
-        one.time = time
+    index = claim(tickets, -1)
+    while index < len(spins):
+        _fly(spins[index], factors, pockets, tilt, drag, touches, parts, path)
+        index = claim(tickets, index)
+    return all_done(tickets, len(spins))

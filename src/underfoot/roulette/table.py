@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from underfoot.bodies.factors import factors
 from underfoot.bodies.impulses import Touch
 from underfoot.catalogue import lookup
 from underfoot.core import checks, limits, threads
-from underfoot.core.checks import Floats
+from underfoot.core.checks import Floats, Ints
 from underfoot.core.constants import AIR_DENSITY, GRAVITY
 from underfoot.core.errors import InputError
 from underfoot.core.fixed import Fixed
@@ -120,15 +121,15 @@ class Roulette(Fixed):
             * fluid.form_drag(ball._form.view(np.recarray)[0], AIR_DENSITY, math.pi * ball.radius**2)
             / wheel.BALL_MASS
         )
-        workers = min(threads.cores(), 4096 if most_threads is None else checks.whole("threads", most_threads, 1, 4096))
+        workers = threads.allowed(most_threads)
+
+        def work(batch: Records, tickets: Ints, _worker: int) -> bool:
+            scratch = np.zeros(wheel.FRET + 1, record_type(Touch)), np.zeros(wheel.FRET + 1, np.int64)
+            return flight.fly(batch, tickets, table, len(self.labels), self.tilt, drag, *scratch, path)
+
         for first in range(0, len(spins), BATCH * workers):
             batch = spins[first : first + BATCH * workers]
-
-            def work(_: int, part: slice, batch: Records = batch) -> None:
-                scratch = np.zeros(wheel.FRET + 1, record_type(Touch)), np.zeros(wheel.FRET + 1, np.int64)
-                flight.fly(batch[part], table, len(self.labels), self.tilt, drag, *scratch, path)
-
-            threads.share(work, len(batch), min(workers, len(batch)))
+            threads.race(partial(work, batch), min(workers, len(batch)))
             show(first / len(spins))
 
     def __repr__(self) -> str:

@@ -92,8 +92,8 @@ class Batch:
     def _run(self, dt: float) -> None:
         workers = max(min(self.most_threads, len(self.bodies), int(self.count * dt / WORTH_A_THREAD)), 1)
         self._scratch_of(workers - 1)
-        jobs, tickets, arrays = self._jobs, np.zeros(2, np.int64), self._arrays
-        threads.race(lambda worker: self._step(jobs, tickets, *self._scratch[worker], *arrays, dt), workers)
+        jobs, arrays = self._jobs, self._arrays
+        threads.race(lambda tickets, worker: self._step(jobs, tickets, *self._scratch[worker], *arrays, dt), workers)
 
     def _scratch_of(self, worker: int) -> tuple[Records, Records, Records]:
         while len(self._scratch) <= worker:

@@ -11,7 +11,7 @@ from underfoot.core import checks, limits
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.errors import InputError, shown
 from underfoot.core.files import PathLike
-from underfoot.core.threads import cores
+from underfoot.core.threads import allowed
 from underfoot.ground.ground import Ground, SurfaceLike, as_ground
 from underfoot.vehicles.batch import CONTROLS, Batch
 from underfoot.vehicles.lookup import vehicle
@@ -50,7 +50,7 @@ class Fleet(Traffic[Floats]):
             listed: list[Any] = [spec, ground, x, y, heading, speed]
             count = next((len(each) for each in listed if is_many(each)), 1)
         count = checks.whole("count", count, 1, limits.CARS)
-        most_threads = cores() if threads is None else min(checks.whole("threads", threads, 1, 4096), cores())
+        most_threads = allowed(threads)
         specs, grounds = roster("spec", spec, count, vehicle), roster("ground", ground, count, as_ground)
         cars = np.arange(count)
         placed = placing(grounds, cars, {"x": x, "y": y, "heading": heading, "speed": speed})

@@ -11,7 +11,7 @@ from underfoot.adapters.gym.circuits import circuit
 from underfoot.core import checks, limits, names
 from underfoot.core.errors import InputError, shown
 from underfoot.core.records import Records
-from underfoot.core.threads import cores
+from underfoot.core.threads import allowed
 from underfoot.formats.grounds import load_ground
 from underfoot.ground.ground import Ground
 from underfoot.surfaces.surface import Surface
@@ -75,7 +75,7 @@ def read(given: Mapping[str, Any]) -> Options:
         car.track if off_road is None else checks.number("off_road", off_road, 0, limits.DISTANCE, "length"),
         checks.number("dt", chosen["dt"], 1e-4, 1, "time"),
         _readouts(chosen["wheels"]),
-        cores() if threads is None else min(checks.whole("threads", threads, 1, 4096), cores()),
+        allowed(threads),
     )
     specs = _specs(car, chosen["tyres"], chosen["mass"])
     maps = [_map(each, car) for each in _choices("track", chosen["track"])]

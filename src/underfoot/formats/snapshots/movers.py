@@ -10,7 +10,7 @@ from underfoot.bodies.body import Body
 from underfoot.bodies.mesh import Mesh
 from underfoot.catalogue.material import Material
 from underfoot.core import checks, limits
-from underfoot.core.threads import cores
+from underfoot.core.threads import allowed
 from underfoot.formats.snapshots.parts import Surfaces, figures, indices
 from underfoot.ground.ground import Ground
 from underfoot.surfaces.medium import Medium
@@ -58,7 +58,7 @@ def read_cars(kind: type[Car] | type[Fleet], table: dict[str, Any], grounds: lis
     }
     indices("a gear", table["cars"]["gear"], MOST_GEARS + 1)
     checks.array("a wheel's load", [wheels["load"], wheels["pressed"]], 0)
-    threads = min(checks.whole("threads", table["threads"], 1, 4096), cores())
+    threads = allowed(table["threads"])
     cars = kind.__new__(kind)
     cars._adopt(Batch(rosters[0], rosters[1], bool(table["marks"]), threads))  # type: ignore[arg-type]
     cars._batch.write(np.arange(count), bodies, wheels)
