@@ -1,11 +1,9 @@
 """Tables as people save them: any common separator, decimal commas, titles, comments and empty rows."""
 
-import csv
-import io
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from underfoot.core import checks, names
+from underfoot.core.cells import SEPARATORS, check_width, is_comment, rows_of, top_rows
 from underfoot.core.checks import Floats
 from underfoot.core.errors import InputError, at
 from underfoot.core.files import PathLike, read_text, writing
@@ -20,10 +19,7 @@ from underfoot.core.files import PathLike, read_text, writing
 if TYPE_CHECKING:
     import pandas as pd
 
-_SEPARATORS = ",;\t| "
-_HEADER_WITHIN = 60  # lines from the top
 _BRACKETS = re.compile(r"[#()\[\]]")
-_COMMENT = re.compile(r"#(?!N/A$|#+$|[A-Z/0]+[!?]$)")  # but not a spreadsheet's error, such as #DIV/0!
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -71,16 +67,12 @@ def read_table(
     columns: dict[str, list[str]] = {name: [] for name in wanted}
     lines: list[int] = []
     titles: dict[str, str] = {}
-    for line, cells in _rows(path, text, separator):
+    for line, cells in rows_of(path, text, separator):
         if line == start:
             titles = dict(zip(header, (cell.lstrip("# ") for cell in cells[cells[0] == "#" :]), strict=True))
-        if line <= start or _COMMENT.match(cells[0]) or _titles(cells, known) == header:
+        if line <= start or is_comment(cells) or _titles(cells, known) == header:
             continue
-        if any(cells[len(header) :]):
-            raise InputError(
-                f"{path}, line {line}: this row has {len(cells)} cells and the header {len(header)}. "
-                "With decimal commas, separate the cells by semicolons."
-            )
+        check_width(path, line, cells, len(header))
         if len(lines) == most_rows:
             raise InputError(f"{path}: it has more than {most_rows:,} rows, which is the limit.")
         lines.append(line)
@@ -89,18 +81,6 @@ def read_table(
     if not lines:
         raise InputError(f"{path}: there are no rows below the header.")
     return Table(path, columns, lines, separator != "," and _has_decimal_commas(columns.values()), titles)
-
-
-def _rows(path: PathLike, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that has something in it, and its line."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: this is not a table: {error}.") from None
 
 
 def _titles(cells: list[str], known: Mapping[str, str]) -> list[str]:
@@ -116,8 +96,7 @@ def _layout(
     headless: Callable[[int], Sequence[str] | None],
 ) -> tuple[str, list[str], int]:
     """The separator, the columns' names, and the line that the rows come after."""
-    top = "\n".join(text[:100_000].split("\n")[:_HEADER_WITHIN])
-    tops = {separator: list(_rows(path, top, separator)) for separator in _SEPARATORS}
+    tops = {separator: top_rows(path, text, separator) for separator in SEPARATORS}
     nearest: tuple[list[str], list[str]] = [], []
     for separator, rows in tops.items():
         for line, cells in rows:

@@ -19,7 +19,7 @@ from underfoot.ground.ground import Ground
 from underfoot.studies.forecast import Forecast, read_forecast
 from underfoot.surfaces.text import surface
 from underfoot.vehicles import lookup
-from underfoot.vehicles.traffic import PLACING
+from underfoot.vehicles.placing import PLACING
 from underfoot.vehicles.vehicle import Vehicle
 
 VERSION = 1

@@ -11,9 +11,10 @@ from underfoot.ground.ground import Ground, as_ground
 from underfoot.vehicles.batch import CONTROLS, Batch
 from underfoot.vehicles.fleet import GroundLike, SpecLike
 from underfoot.vehicles.lookup import vehicle
+from underfoot.vehicles.placing import PLACING, placing
 from underfoot.vehicles.roster import Roster
 from underfoot.vehicles.state import Body
-from underfoot.vehicles.traffic import PLACING, Traffic, placing
+from underfoot.vehicles.traffic import Traffic
 from underfoot.vehicles.vehicle import Vehicle
 
 _ONLY = np.zeros(1, np.int32)

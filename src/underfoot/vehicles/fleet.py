@@ -15,8 +15,9 @@ from underfoot.core.threads import allowed
 from underfoot.ground.ground import Ground, SurfaceLike, as_ground
 from underfoot.vehicles.batch import CONTROLS, Batch
 from underfoot.vehicles.lookup import vehicle
+from underfoot.vehicles.placing import placing
 from underfoot.vehicles.roster import is_many, roster
-from underfoot.vehicles.traffic import Traffic, placing
+from underfoot.vehicles.traffic import Traffic
 from underfoot.vehicles.vehicle import Vehicle
 
 SpecLike: TypeAlias = Vehicle | PathLike

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pandas as pd
 
 from underfoot.core.errors import InputError, shown
-from underfoot.weather.filling import YEARS, Place
+from underfoot.weather.rows import YEARS, Place
 
 ORDERS = ("dmy", "mdy", "ymd")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

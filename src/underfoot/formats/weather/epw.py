@@ -5,10 +5,11 @@ import re
 import numpy as np
 
 from underfoot.core import checks
+from underfoot.core.cells import rows_of
 from underfoot.core.errors import InputError, at
 from underfoot.core.files import PathLike
 from underfoot.formats.weather.record import Record
-from underfoot.formats.weather.sheets import Sheet, rows_of
+from underfoot.formats.weather.sheets import Sheet
 
 # Each quantity's field, its unit, and the number from which on it means "missing".
 _FIELDS = {

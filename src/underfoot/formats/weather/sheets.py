@@ -1,7 +1,5 @@
 """A weather file's cells as text, under titles that may carry units."""
 
-import csv
-import io
 import itertools
 import json
 import re
@@ -12,16 +10,14 @@ from functools import cached_property
 import numpy as np
 
 from underfoot.core import names
+from underfoot.core.cells import SEPARATORS, check_width, is_comment, rows_of, top_rows
 from underfoot.core.checks import Floats
 from underfoot.core.errors import InputError, shown
 from underfoot.core.files import PathLike
-from underfoot.weather.filling import MOST_ROWS
+from underfoot.weather.rows import MOST_ROWS
 
-_SEPARATORS = ",;\t| "
-_HEADER_WITHIN = 60  # rows from the top
 _WIDEST = 2000  # columns
 _BLANKS = {"", "-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none", "m", "*"}
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]$|#+$)|```")  # but not a spreadsheet's error
 _UNIT = re.compile(r"(.*)[(\[]([^()\[\]]*)[)\]]")
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' \u00a0\u202f\u2019])\d{3}(?:(?!\1)[.,](\d+))?")
@@ -106,25 +102,11 @@ class Sheet:
         return float(text)
 
 
-def rows_of(path: PathLike, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that has something in it, and its line."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, line {line}: this is not a table: {error}.") from None
-
-
 def from_text(path: PathLike, text: str, is_header: Callable[[Sheet], bool]) -> Sheet:
     """The table under the first row that `is_header`; failing that, only the likeliest header."""
     likeliest = Sheet(path, [], f"{path}, line 1")
-    for separator in _SEPARATORS:
-        top = list(itertools.islice(rows_of(path, text[:100_000], separator), _HEADER_WITHIN))
+    for separator in SEPARATORS:
+        top = top_rows(path, text, separator)
         for index, (line, cells) in enumerate(top):
             sheet = Sheet(path, cells[:_WIDEST], f"{path}, line {line}", above=[row for _, row in top[:index]])
             if is_header(sheet):
@@ -145,14 +127,11 @@ def _with_unit(title: str, unit: str) -> str:
 def _filled(sheet: Sheet, rows: Iterator[tuple[int, list[str]]]) -> Sheet:
     width = len(sheet.titles)
     for line, cells in rows:
-        if _COMMENT.match(cells[0]) or cells == sheet.titles:
+        if is_comment(cells) or cells == sheet.titles:
             continue
         if cells[0] == sheet.titles[0] == "time":  # Open-Meteo puts its daily table below the hourly one
             break
-        if any(cells[width:]):
-            advice = "With decimal commas, separate the cells by semicolons."
-            fault = f"this row has {len(cells)} cells and the header {width}. {advice}"
-            raise InputError(f"{sheet.path}, line {line}: {fault}")
+        check_width(sheet.path, line, cells, width)
         if not sheet.rows and not any(re.search(r"\d\d|^[-+\d.,]*\d$", cell) for cell in cells) and len(cells) == width:
             units = (cell.strip("()[]- ") for cell in cells)  # a row of units below the header
             sheet.titles = [_with_unit(title, unit) for title, unit in zip(sheet.titles, units, strict=True)]
