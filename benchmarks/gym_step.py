@@ -10,7 +10,7 @@ from underfoot.gym import RallyVectorEnv
 DRAWS = {
     "surfaces": {"asphalt": ["asphalt", "wet asphalt", "ice"]},
     "weather": [None, "shower"],
-    "tyres": ["summer", "winter"],
+    "tyre": ["summer", "winter"],
     "mass": (1100, 1400),
     "random_start": True,
     "start_speed": 10,

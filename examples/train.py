@@ -37,7 +37,7 @@ def laps_driven(envs, weights):
 
 def train(track="rally", cars=256, generations=80, seed=0):
     """The mean policy's weights, and for each generation: seconds, and laps by that policy, the best and the median."""
-    envs = gym.make_vec("underfoot/Rally-v0", cars, track=track, off_road=0, max_episode_steps=3600)
+    envs = gym.make_vec("underfoot/Rally-v0", cars, track=track, off_road_margin=0, max_episode_steps=3600)
     rng, shape = np.random.default_rng(seed), (2, 2 * envs.single_observation_space.shape[0] + 1)
     mean, spread, curve, start = np.zeros(shape), np.full(shape, 0.3), [], time.perf_counter()
     for generation in range(1, generations + 1):

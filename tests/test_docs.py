@@ -1,5 +1,6 @@
 """The manual's code runs, its files load, and its links lead somewhere."""
 
+import inspect
 import re
 from pathlib import Path
 
@@ -7,6 +8,8 @@ import pytest
 from helpers import ROOT
 
 import underfoot as uf
+import underfoot.gym
+import underfoot.pymunk
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -33,4 +36,15 @@ def test_each_file_in_the_formats_page_loads(section, command):
 
 
 def test_every_public_name_has_a_docstring():
-    assert [name for name in uf.__all__ if not getattr(uf, name).__doc__] == []
+    exported = [getattr(module, name) for module in (uf, uf.gym, uf.pymunk) for name in module.__all__]
+    returned = uf.Car().wheels, uf.Car().snapshot(), uf.Ground().screen, uf.Weather.steady(1).on()
+    members = [
+        (f"{owner.__name__}.{name}", getattr(kind, name))
+        for kind in (*filter(inspect.isclass, exported), *map(type, returned))
+        for owner in kind.__mro__
+        for name, member in vars(owner).items()
+        if owner.__module__.startswith("underfoot") and name[0] != "_" and hasattr(member, "__get__")
+    ]
+    assert len(members) > 100
+    named = [(each.__name__, each) for each in exported]
+    assert [name for name, each in (*named, *members) if not inspect.getdoc(each)] == []

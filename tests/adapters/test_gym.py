@@ -15,7 +15,7 @@ import underfoot as uf
 from underfoot.gym import RallyEnv
 
 ID = "underfoot/Rally-v0"
-DRAWS = {"surfaces": {"asphalt": ["asphalt", "ice"]}, "tyres": ["summer", "studded"], "mass": (1000, 1600)}
+DRAWS = {"surfaces": {"asphalt": ["asphalt", "ice"]}, "tyre": ["summer", "studded"], "mass": (1000, 1600)}
 
 
 def straight(length=60, **options):
@@ -58,7 +58,7 @@ def test_the_rewards_of_a_lap_add_up_to_its_length(vehicle):
 
 def test_an_episode_ends_at_the_end_of_the_road_off_it_or_stuck():
     assert drive(RallyEnv(track=straight()), lambda _: (0, 1))[1]["finished"]
-    env = RallyEnv(track=straight(right=4), off_road=2)
+    env = RallyEnv(track=straight(right=4), off_road_margin=2)
     assert drive(env, lambda _: (0.2, 0.3))[1]["off_road"]
     assert 6 < env.fleet.y[0] < 6.6
     assert drive(RallyEnv(track=straight(), vehicle=uf.vehicle(torque=0)), lambda _: (0, 1))[1]["stuck"]
@@ -157,7 +157,7 @@ def test_a_frame_shows_the_car_on_its_road_and_the_window_shows_that_frame(monke
         ({"surfaces": {"steel": "ice"}}, "no track has"),
         ({"weather": "showr"}, "'shower'"),
         ({"weather": [None] * 100, "surfaces": {"asphalt": ["ice"] * 100}}, "limits"),
-        ({"tyres": ["wintr"]}, "'winter'"),
+        ({"tyre": ["wintr"]}, "'winter'"),
         ({"mass": (1400, 1000)}, "lightest"),
         ({"mass": float("nan")}, "mass"),
         ({"dt": 0}, "dt"),

@@ -16,7 +16,7 @@ ID = "underfoot/Rally-v0"
 OPTIONS = {
     "track": [1, "rally"],
     "surfaces": {"asphalt": ["asphalt", "ice"]},
-    "tyres": ["summer", "winter"],
+    "tyre": ["summer", "winter"],
     "mass": (1000, 1500),
     "random_start": True,
     "start_speed": 15,

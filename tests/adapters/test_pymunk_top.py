@@ -208,3 +208,13 @@ def test_pymunk_6_gets_a_message_at_once():
     code = "import pymunk; pymunk.version = '6.11.1'; import underfoot.pymunk"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert "needs Pymunk 7, and this is 6.11.1" in ran.stderr.splitlines()[-1]
+
+
+def test_a_view_takes_a_new_ground_and_refuses_a_car_at_an_impossible_speed():
+    view = TopView(pymunk.Space())
+    view.ground, body = "ice", view.add_car(uf.Car())
+    assert view.ground.surface_at(0, 0) == uf.surface("ice")
+    body.position, body.velocity = (5, 0), (1e12, 0)
+    with pytest.raises(uf.InputError, match="speed"):
+        view.step(1 / 60)
+    assert (body.car.x, body.car.speed) == (0, 0)

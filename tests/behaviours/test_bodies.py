@@ -216,3 +216,9 @@ def test_a_body_feels_paint_and_pickles():
 def test_bad_bodies_are_refused(bad):
     with pytest.raises(uf.InputError):
         uf.Body(**{"shape": CRATE, "material": "wood", "floor": "stone"} | bad)
+
+
+def test_a_body_takes_text_and_its_copy_still_touches():
+    body = drive(uf.Body(SLAB, "steel", "ideal 0", velocity=("36km/h", 0, 0), medium="water(density=1025)"), 0.02)
+    assert (body.velocity[0], body.medium.density) == (approx(10, rel=0.05), 1025)
+    assert pickle.loads(pickle.dumps(body)).touching

@@ -91,3 +91,17 @@ def test_marks_do_not_depend_on_threads_and_come_back_with_a_snapshot(threads):
     fleet.restore(saved)
     assert np.array_equal(state_of(drive(fleet, 0.5, throttle=1)), expected)
     assert np.array_equal(state_of(drive(copy, 0.5, throttle=1)), expected)
+
+
+def test_ruts_go_with_the_snow_or_the_soil_that_they_were_in():
+    snowy, muddy = uf.Ground("asphalt + 100mm snow"), uf.Ground("mud")
+    pass_over(snowy), pass_over(muddy)
+    x, y = np.meshgrid(np.arange(0, 8, 0.2), np.arange(-1.2, 1.2, 0.2))
+    uf.Weather.steady(0.1, -5).act_on(snowy)
+    assert min(snowy.rut_at(x, y).max(), muddy.copy().rut_at(x, y).max()) > 0.02
+    uf.Weather.steady(200, 20, sun=300).act_on(snowy)
+    assert snowy.rut_at(x, y).max() == muddy.copy({"mud": "concrete"}).rut_at(x, y).max() == 0
+
+
+def test_a_ground_keeps_the_name_that_its_surface_was_given():
+    assert [str(uf.Ground(name).surface_at(0, 0)) for name in ("dirt", "loam")] == ["dirt", "loam"]

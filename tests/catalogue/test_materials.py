@@ -89,3 +89,14 @@ def test_a_broken_file_names_its_line(tmp_path, text, message):
     (tmp_path / "mine.toml").write_text(text)
     with pytest.raises(uf.InputError, match=f"mine.toml.*{message}"):
         uf.load_materials(tmp_path / "mine.toml")
+
+
+def test_the_materials_that_a_material_names_are_checked_when_it_is_made(tmp_path):
+    with pytest.raises(uf.InputError, match="'packed snow'"):
+        uf.material("snow", packs_into="pakced snow")
+    with pytest.warns(UserWarning, match="'stel'.*steel"):
+        uf.material("wood", pairs={"stel": 0.9})
+    (tmp_path / "own.toml").write_text('[hard]\nlike = "ice"\n[soft]\nlike = "snow"\npacks_into = "hard"')
+    own = uf.load_materials(tmp_path / "own.toml")
+    assert (uf.material(own["soft"].packs_into), uf.material(str(own["soft"]))) == (own["hard"], own["soft"])
+    assert uf.Car(ground=own["soft"]).wheels.surface[0].base == own["soft"]

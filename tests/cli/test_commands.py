@@ -175,3 +175,24 @@ def test_every_experiment_draws_and_tells(command, name):
     assert imread(found["picture"]).std() > 0.05
     if name == "static-friction":
         assert ("is not explained" in found["finding"], found["median_share"] < 0.1) == (True, True)
+
+
+def test_an_option_that_would_do_nothing_is_refused(command):
+    Path("open.csv").write_text("x,y,width\n0,0,8\n200,0,8\n")
+    Path("pairs.csv").write_text("a,b,friction\nwood,steel,0.3\n")
+    Path("notes.txt").write_text("mine")
+    for arguments, said in (
+        (("weather", "shower", "--latitude", "60N"), "latitude is for a weather file"),
+        (("run", "open.csv", "--laps", 3), "--laps is for a loop"),
+        (("fit", "pairs.csv", "--out", "notes.txt"), "notes.txt is a file"),
+    ):
+        ran = command(*arguments)
+        assert (ran.code, said in ran.err) == (2, True), ran.err
+    assert Path("notes.txt").read_text() == "mine"
+
+
+def test_a_scene_takes_own_materials_and_telemetry_keeps_millimetres_on_a_national_grid(command):
+    Path("own.toml").write_text('[oak]\nlike = "wood"')
+    Path("scene.toml").write_text('ground = "oak"\nduration = 0.1\n[[vehicle]]\ny = 6672000.123\ncontrol = [{}]')
+    table = command("run", "scene.toml", "--materials", "own.toml", "--json").json["table"]
+    assert ",6672000.123," in Path(table).read_text()

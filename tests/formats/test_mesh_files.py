@@ -39,8 +39,13 @@ def test_materials_name_surfaces_and_unknown_ones_are_listed(tmp_path):
         load_mesh(path)
     wanted = (uf.surface("ice"), uf.surface("wood"))
     assert load_mesh(path, surface="wood").surfaces == load_mesh(path, surfaces={"Lino": "wood"}).surfaces == wanted
-    with pytest.raises(uf.InputError, match="'lino'"):
-        load_mesh(path, surface="wood", surfaces={"lino": "ice"})
+    assert load_mesh(path, surfaces={"LINO": "wood"}).surfaces == wanted
+    with pytest.raises(uf.InputError, match="'vinyl'"):
+        load_mesh(path, surface="wood", surfaces={"vinyl": "ice"})
+    with pytest.raises(uf.InputError, match="'wod'"):
+        load_mesh(path, surfaces={"Lino": "wood", "unused": "wod"})
+    with pytest.warns(UserWarning, match="'Linno'.*'Lino'"):
+        load_mesh(path, surface="wood", surfaces={"ice.001": "ice", "Linno": "felt"})
 
 
 @pytest.mark.parametrize("first", range(6))

@@ -13,6 +13,7 @@ from pytest import approx
 from soups import scatter, sheet
 
 import underfoot as uf
+from underfoot.core import threads
 from underfoot.formats.snapshots import container
 
 STORED = Path(__file__).with_name("stored")
@@ -155,3 +156,10 @@ def test_files_of_every_version_keep_opening():
 
 def test_a_stored_scene_keeps_running(command):
     assert len(command("run", STORED / "scene-1.toml", "--json").json["vehicles"]) == 2
+
+
+def test_a_fleet_saved_on_one_core_uses_all_of_another_machines(tmp_path, monkeypatch):
+    monkeypatch.setattr(threads, "cores", lambda: 1)
+    uf.save(uf.Fleet(), tmp_path / "any"), uf.save(uf.Fleet(threads=3), tmp_path / "three")
+    monkeypatch.setattr(threads, "cores", lambda: 8)
+    assert [uf.load(tmp_path / name)._batch.most_threads for name in ("any", "three")] == [8, 3]

@@ -218,7 +218,7 @@ def test_scenes_and_the_command(tmp_path):
     assert seen(load_scene(path, **tiled_options("10", None, "clay", ["TURBO="])).ground)[0] == "clay"
     app = typer.Typer()
     app.command()(run)
-    arguments = [str(path), "--map", "TURBO=mud", "--layer", "tile*", "--duration", "1", "--out", str(tmp_path)]
+    arguments = [str(path), "--mapping", "TURBO=mud", "--layer", "tile*", "--duration", "1", "--out", str(tmp_path)]
     assert CliRunner().invoke(app, arguments).exit_code == 0
     assert (tmp_path / "report.png").exists()
 
@@ -314,3 +314,12 @@ def test_desert_by_wang_colours():
 def test_other_grids_are_refused(name):
     with pytest.raises(uf.InputError, match=f"is '{name[:9]}'; only orthogonal"):
         uf.load_ground(sample(f"tiled/tiled-examples/{name}.tmx"))
+
+
+def test_a_likely_slip_in_a_name_that_may_mean_anything_is_warned_of(load):
+    shapes = '<objectgroup name="{}"><object x="0" y="0" width="9" height="9"/></objectgroup>'
+    with pytest.warns(UserWarning, match="'Gravle'.*'gravel'"):
+        load(tmx(layer("1,1,1,1") + shapes.format("Gravle")))
+    with pytest.warns(UserWarning, match="'sannd'.*'sand'"):
+        load(tmx(layer("2,2,2,2")), mapping={"sannd": "ice"})
+    assert load(tmx(layer("1,1,1,1") + shapes.format("Gravle")), mapping={"gravle": None, "of another map": "ice"})

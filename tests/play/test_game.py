@@ -124,3 +124,14 @@ def test_the_racer_is_short_and_drives(held):
     assert len(path.read_text().splitlines()) < 60
     assert runpy.run_path(path)["main"](frames=45).speed > 2
     pygame.quit()
+
+
+def test_a_lap_ends_where_the_car_began_and_goes_on_after_a_recovery(held, tmp_path):
+    ring = [[40 * math.cos(turn * math.pi / 6), 40 * math.sin(turn * math.pi / 6)] for turn in range(12)]
+    halfway = '[[vehicle]]\nx = -40\ny = 0\nheading = "-90deg"'
+    (tmp_path / "ring.toml").write_text(f"[ground]\nthrough = {ring}\nclosed = true\n{halfway}")
+    with window("test", SIZE) as screen:
+        game = Game(screen, load_scene(tmp_path / "ring.toml"))
+        tap(game, pygame.K_p), go(game, 25), tap(game, pygame.K_r), go(game, 15)
+    assert len(game.laps) == 2
+    assert 15 < min(game.laps) <= max(game.laps) < 21

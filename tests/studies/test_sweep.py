@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, python
 
 import underfoot as uf
 from underfoot.studies.stops import stops
@@ -152,3 +152,39 @@ def test_the_example_and_the_manuals_scene_run(sweep):
     assert {row["outcome"] for row in sweep(re.search(r"```toml\n(.*?)```", page, re.S)[1])} == {"stopped"}
     example = load_plan(ROOT / "examples" / "stopping_sweep.toml")
     assert run_chunk(example, 0).count(b",stopped,") == example.chunk_size
+
+
+@pytest.mark.parametrize(
+    ("scene", "said"),
+    [
+        (BRAKING + 'vehicle.speed = { from = "20km/h", to = "100km/h", step = 10 }', "10 beside km/h"),
+        (BRAKING + 'vehicle.speed = { from = 20, to = "100km/h", count = 3 }', "20 beside km/h"),
+        ('vehicles = ["rally"]\n' + BRAKING + 'ground = ["ice"]', "both `vehicle` and `vehicles`"),
+        ('[[vehicle]]\ncontrol = [{ at = 1e9 }]\n[sweep]\nground = ["ice"]', "2,000,000 steps"),
+    ],
+)
+def test_a_sweep_that_would_not_do_what_it_says_is_refused(command, scene, said):
+    Path("scene.toml").write_text(scene)
+    ran = command("sweep", "scene.toml")
+    assert (ran.code, said in ran.err) == (2, True), ran.err
+
+
+def test_a_sweep_has_one_fingerprint_in_every_process(tmp_path):
+    for name, degrees in (("a", 1), ("b", 2)):
+        rows = "".join(f"2024-01-01T0{hour}:00,{degrees}\n" for hour in range(2))
+        (tmp_path / f"{name}.csv").write_text(f"time,air_temperature_c\n{rows}")
+    (tmp_path / "s.toml").write_text(f'[weather]\nbefore = "a.csv"\nduring = "b.csv"\n{BRAKING}ground = ["asphalt"]')
+    code = "import sys; from underfoot.studies.sweep.plan import load_plan; print(load_plan(sys.argv[1]).fingerprint())"
+    assert len({python(code, tmp_path / "s.toml", PYTHONHASHSEED=seed).stdout for seed in "12"}) == 1
+
+
+def test_a_sweep_varies_the_road_of_a_track_file_and_takes_a_tiled_map(sweep):
+    Path("road.csv").write_text("x,y,width\n0,0,8\n200,0,8\n")
+    asphalt, ice = sweep(f'ground = "road.csv"\n{BRAKING}ground.road = ["asphalt", "ice"]')
+    assert float(ice["stopping_distance_m"]) > 3 * float(asphalt["stopping_distance_m"])
+    tiles = '<layer name="Ice" width="1" height="1"><data encoding="csv">1</data></layer>'
+    Path("rink.tmx").write_text(
+        f'<map width="1" height="1" tilewidth="9000" tileheight="9000"><tileset firstgid="1"/>{tiles}</map>'
+    )
+    rink, ice = sweep(f'{BRAKING}ground = ["rink.tmx", "ice"]')
+    assert float(rink["stopping_distance_m"]) == pytest.approx(float(ice["stopping_distance_m"]))

@@ -60,3 +60,15 @@ def test_the_driver_stops_at_the_end_of_an_open_road_and_keeps_to_a_top_speed():
 def test_the_driver_needs_a_centre_line():
     with pytest.raises(uf.InputError, match="no centre line"):
         uf.Driver(uf.Car())
+
+
+def test_progress_starts_afresh_on_a_reset_and_goes_on_with_another_spec():
+    turns = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    car = uf.Car("hatchback", uf.Ground.from_centre_line(50 * np.column_stack([np.cos(turns), np.sin(turns)])))
+    driver = uf.Driver(car)
+    for _ in range(3):
+        driver.step(10)
+    before, car.spec = driver.progress, "rally"
+    assert driver.length < before == pytest.approx(driver.progress, abs=0.1)
+    car.reset()
+    assert driver.progress == pytest.approx(0, abs=0.1)

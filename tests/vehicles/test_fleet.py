@@ -197,3 +197,35 @@ def test_a_car_takes_under_4_kb():
     uf.Fleet(specs).step(FRAME)
     assert tracemalloc.get_traced_memory()[1] < 4000 * len(specs)
     tracemalloc.stop()
+
+
+def test_a_restore_goes_back_to_the_grounds_of_that_time_and_spares_a_later_one():
+    road, rink = uf.Ground("asphalt"), uf.Ground("ice")
+    fleet = uf.Fleet("hatchback", road, 2)
+    saved = fleet.snapshot()
+    for mask in (None, np.array([True, False])):
+        fleet.reset(mask, ground=rink)
+        fleet.restore(saved)
+        assert (fleet.grounds, rink.surface_at(0, 0)) == ([road, road], uf.surface("ice"))
+
+
+def test_cars_on_equal_texts_share_a_ground():
+    for texts in (["sand"] * 3, ["".join(["sa", "nd"]) for _ in range(3)], np.array(["sand"] * 3)):
+        assert len(set(uf.Fleet(ground=texts).grounds)) == 1
+
+
+def test_fewer_gears_on_the_move_still_drive():
+    car = drive(uf.Car("sports", speed=50), 0.1, throttle=0.1)
+    assert car.gear > 4
+    car.spec = car.spec.replace(gears=(3, 1.5, 0.7))
+    assert (drive(car, 0.5, throttle=1).gear, car.acceleration > 0) == (3, True)
+
+
+def test_what_is_assigned_or_copied_takes_effect_or_is_refused():
+    with pytest.raises(AttributeError, match=r"step\(dt, throttle=1\)"):
+        uf.Car().throttle = 1
+    with pytest.raises(AttributeError):
+        uf.Ground().slope = (0.5, 0)
+    assert uf.Car(uf.vehicle().copy(update={"mass": 2000})).wheels.load.sum() == pytest.approx(2000 * 9.81)
+    own = uf.vehicle(tyre=uf.Tyre(radius=0.4, roughness=0.5, hold=1)).tyre
+    assert (own.radius, own.width) == (0.4, uf.vehicle().tyre.width)

@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -49,3 +50,9 @@ def test_a_car_lifts_a_wheel_as_the_function_does_and_says_when_it_would_tip():
     assert car.wheels.load == approx(uf.wheel_loads(1200, CORNERS, (0, 0, 1.1), car.pitch, roll), rel=0.01, abs=20)
     assert not car.tipping
     assert drive(uf.Car(plain_car(centre_height=1.6), uf.Ground("ideal 3", slope)), 2, brake=1).tipping
+
+
+def test_tipping_survives_a_copy():
+    with pytest.warns(RuntimeWarning):
+        loads = uf.wheel_loads(1200, CORNERS, (0, 0, 2), acceleration=(0, 9))
+    assert [each.tipping for each in (loads.copy(), pickle.loads(pickle.dumps(loads)))] == [True, True]

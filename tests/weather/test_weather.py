@@ -268,3 +268,14 @@ def test_a_scene_takes_weather_before_and_during_its_run(command):
     assert command("run", "scene.toml").code == 0
     met = pd.read_csv("out/telemetry.csv")["surface_fl"]
     assert ("water" in met.iloc[0], "ice" in met.iloc[-1]) == (True, True)
+
+
+def test_ice_melts_under_any_name_and_ice_out_of_reach_is_warned_of():
+    warm, glaze = uf.Weather.steady(50, 20), uf.material("ice").replace(name="glaze")
+    history = warm.on(uf.Surface("asphalt", [(glaze, 0.001)]))
+    assert history.table.equals(warm.on("asphalt + 1mm ice").table)
+    assert history.table["ice_mm"].iloc[-1] == 0
+    with pytest.warns(UserWarning, match="ice under the sand"):
+        warm.on("asphalt + 2mm ice + 1mm sand")
+    with pytest.raises(uf.InputError, match="'latitude'"):
+        uf.Weather(warm.table, lattitude=50)

@@ -5,6 +5,7 @@ import math
 from underfoot.bodies import impulses, touches
 from underfoot.bodies.factors import restitution
 from underfoot.bodies.impulses import Mass, arm_of, normal_of, speed_at
+from underfoot.bodies.nearness import row
 from underfoot.bodies.tree import overlapping
 from underfoot.core.checks import Ints
 from underfoot.core.constants import GRAVITY, TINY
@@ -51,16 +52,6 @@ class Traits:
     viscous_drag: float  # N s/m
     is_welded: int
     touching: int  # set by each step
-
-
-@law
-def _get(rows: Records, row: int) -> Vector:
-    return rows[row, 0], rows[row, 1], rows[row, 2]
-
-
-@law
-def _set(rows: Records, row: int, value: Vector) -> None:
-    rows[row, 0], rows[row, 1], rows[row, 2] = value
 
 
 @law
@@ -177,10 +168,10 @@ def advance(
     facets: Records, tree: Records, dt: float,
 ) -> float:  # fmt: skip
     """Give the time that is left, which is above zero if `near` is too short for the facets about."""
-    traits, half, inertia = all_traits[0], _get(given, HALF), _get(given, INERTIA)
-    centre, velocity, spin = _get(state, POSITION), _get(state, VELOCITY), _get(state, SPIN)
-    frame, sunk = (_get(state, AXES), _get(state, AXES + 1), _get(state, AXES + 2)), _get(state, SUNK)
-    pull = plus((0.0, 0.0, traits.buoyancy / traits.mass - GRAVITY), _get(given, FORCE), 1.0 / traits.mass)
+    traits, half, inertia = all_traits[0], row(given, HALF), row(given, INERTIA)
+    centre, velocity, spin = row(state, POSITION), row(state, VELOCITY), row(state, SPIN)
+    frame, sunk = (row(state, AXES), row(state, AXES + 1), row(state, AXES + 2)), row(state, SUNK)
+    pull = plus((0.0, 0.0, traits.buoyancy / traits.mass - GRAVITY), row(given, FORCE), 1.0 / traits.mass)
     extent, turning = traits.radius + length(half), (1.0 / inertia[0], 1.0 / inertia[1], 1.0 / inertia[2])
     while dt > 0.0:
         mass, sweep = Mass(1.0 / traits.mass, turning, frame, traits.radius, traits.bulge), length(spin) * length(half)
@@ -214,7 +205,7 @@ def advance(
         step = clamp(soonest, min(step, SHORTEST), step)
         free = (
             _through_fluids(traits, found, made, factors, velocity, plus(velocity, pull, step), step),
-            plus(spin, impulses.spun(mass, _get(given, TORQUE)), step),
+            plus(spin, impulses.spun(mass, row(given, TORQUE)), step),
         )
         after, spun = _act(found, made, factors, mass, (velocity, spin), free, False) if made else free
         if made and length(after) + length(spun) * extent < AT_REST:
@@ -228,6 +219,6 @@ def advance(
             wanted = scaled(normal_of(found[0]), motion.depth_reached(footing, footing.sinkage))
             sunk = plus(sunk, minus(wanted, sunk), step / (step + SINKING_TIME + 0.5 * length(minus(wanted, sunk))))
         velocity, spin, dt = after, spun, dt - step
-    for row, value in enumerate((centre, velocity, spin, frame[0], frame[1], frame[2], sunk)):
-        _set(state, row, value)
+    for index, value in enumerate((centre, velocity, spin, frame[0], frame[1], frame[2], sunk)):
+        state[index, 0], state[index, 1], state[index, 2] = value
     return dt

@@ -30,9 +30,9 @@ FASTEST_SPIN = 1e4  # rad/s
 HARDEST_PUSH = 1e4  # m/s², or rad/s², from what is applied
 
 
-def _row(row: int, name: str, limit: float, doc: str) -> Any:
+def _row(row: int, name: str, limit: float, kind: str, doc: str) -> Any:
     def write(body: "Body", value: ArrayLike) -> None:
-        body._state[row] = checks.vector(name, value, 3, limit)
+        body._state[row] = checks.vector(name, value, 3, limit, kind)
 
     return property(lambda body: body._state[row].copy(), write, doc=doc)
 
@@ -46,8 +46,8 @@ class Body(Fixed):
     """
 
     _near: Any
-    velocity = _row(kernel.VELOCITY, "velocity", limits.SPEED, "In m/s. It can be set.")
-    spin = _row(kernel.SPIN, "spin", FASTEST_SPIN, "In rad/s. It can be set.")
+    velocity = _row(kernel.VELOCITY, "velocity", limits.SPEED, "speed", "In m/s. It can be set.")
+    spin = _row(kernel.SPIN, "spin", FASTEST_SPIN, "spin", "In rad/s. It can be set.")
 
     def __init__(
         self,
@@ -125,11 +125,13 @@ class Body(Fixed):
         return float(self.mass * (self.velocity @ self.velocity / 2 + GRAVITY * self.position[2]) + turning / 2)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("shape", "material", "medium", "floor", "mass", "_state")}
+        kept = ("shape", "material", "medium", "floor", "mass", "_state", "touching")
+        return {name: getattr(self, name) for name in kept}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, _state=state["_state"].copy())
         self._prepare()
+        self._traits["touching"] = self.__dict__.pop("touching")
 
     def __repr__(self) -> str:
         return f"<Body of {self.material} at {tuple(self.position.round(3).tolist())}>"

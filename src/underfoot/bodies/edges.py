@@ -5,8 +5,6 @@ triangles themselves show that. Slivers can leave hairline cracks and overlaps t
 closes, so where they do not, the region is looked for a little to each side.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,7 +14,7 @@ from underfoot.bodies.tree import overlapping, triangle_tree
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.jit import kernel, stage
 from underfoot.core.records import Records
-from underfoot.laws.vectors import Vector, cross, dot, minus, plus, unit
+from underfoot.laws.vectors import Vector, cross, dot, length, minus, nearest_on, plus, unit
 
 _ASIDE, _SLACK = 4.0, 1.5  # tolerances: how far from an edge the region is looked for, and by how much it may miss
 _SHARES = (0.5, 0.1, 0.3, 0.7, 0.9)  # of the way along an edge
@@ -93,12 +91,10 @@ def _covers(
         if regions[index] == region:
             turns = 0
             for side in range(3):
-                start = row(points, triangles[index, side])
-                run, offset = minus(row(points, triangles[index, (side + 1) % 3]), start), minus(spot, start)
-                gap = plus(offset, run, -min(max(dot(offset, run) / dot(run, run), 0.0), 1.0))
-                if math.sqrt(dot(gap, gap)) <= slack:
+                start, end = row(points, triangles[index, side]), row(points, triangles[index, (side + 1) % 3])
+                if length(minus(spot, nearest_on(start, end, spot)[0])) <= slack:
                     return True
-                turns += 1 if dot(normal, cross(run, offset)) > 0.0 else -1
+                turns += 1 if dot(normal, cross(minus(end, start), minus(spot, start))) > 0.0 else -1
             if abs(turns) == 3:
                 return True
     return False

@@ -106,13 +106,13 @@ def take_factors(touch: Touch, factors: Records, mass: Mass, velocity: Vector, s
     row, normal = factors[touch.surface], normal_of(touch)
     footing, slip = row.footing, speed_at(touch, arm_of(touch), velocity, spin)
     sliding = motion.speed_factors(footing, length(velocity), 0.0)[1]
-    pit = motion.pit_drag(footing, footing.sinkage, 0.0 if mass.radius else 1.0, mass.radius or math.inf)
     if may_stick and length(plus(slip, normal, -dot(slip, normal))) < STUCK:
         touch.along, touch.across = footing.peak, footing.peak_across
     else:
         touch.along, touch.across = sliding * footing.sliding, sliding * footing.sliding_across
     if mass.radius:
-        touch.rolling, touch.arm = (footing.rolling_roughness + footing.flexing + pit[0]) * mass.radius, row.arm
+        pit, _ = motion.pit_drag(footing, footing.sinkage, 0.0, mass.radius)
+        touch.rolling, touch.arm = (footing.rolling_roughness + footing.flexing + pit) * mass.radius, row.arm
     else:
         touch.along += footing.compaction + footing.bulldozing + motion.SLIDING_FLEX * footing.flexing
         touch.across += footing.compaction + footing.side_wall + motion.SLIDING_FLEX * footing.flexing

@@ -54,7 +54,7 @@ class Mesh:
 
     @property
     def vertices(self) -> Floats:
-        """Rows of (x, y, z), after welding."""
+        """Rows of (x, y, z) in m, after welding."""
         return _read_only(self._vertices)  # type: ignore[no-any-return]
 
     @property

@@ -1,5 +1,6 @@
 """A user's own materials in a TOML file: one table a material."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,6 +22,16 @@ def load_materials(path: PathLike) -> dict[str, Material]:
         return from_tables(tables, {})
 
 
+def as_known(given: object) -> lookup.Known:
+    """A user's `materials`: None, a mapping from names to materials, or a file of them."""
+    if isinstance(given, str | os.PathLike):
+        return load_materials(given)
+    known = {} if given is None else given
+    if isinstance(known, Mapping) and all(isinstance(k, str) and isinstance(v, Material) for k, v in known.items()):
+        return known
+    raise InputError(f"materials is {shown(given)}; give a mapping from names to materials, or a TOML file's path.")
+
+
 def from_tables(tables: Mapping[str, Any], known: lookup.Known) -> dict[str, Material]:
     """Each table has a material's fields, and may start from another that it names as `like`."""
     found = dict(known)
@@ -31,6 +42,9 @@ def from_tables(tables: Mapping[str, Any], known: lookup.Known) -> dict[str, Mat
             fields = spelt(table, ["like", "finish", *list(Material.model_fields)[1:]])
             with toml.under("like"):
                 like = lookup.read(fields.pop("like"), found) if "like" in fields else None
+            with toml.under("packs_into"):
+                if fields.get("packs_into"):
+                    fields["packs_into"] = lookup.read(fields["packs_into"], found)
             if like is None and "finish" not in fields:
                 found[name] = Material(name, **fields)
             else:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Annotated, Any
 
 from underfoot.core import checks, names
-from underfoot.core.errors import InputError, shown
+from underfoot.core.errors import InputError, shown, warn
 from underfoot.core.spec import Spec, checked, measure, one_of, text
 
 KINDS = ("solid", "loose", "liquid")
@@ -20,12 +20,28 @@ def _colour(name: str, value: Any) -> str:
 
 
 def _pairs(name: str, value: Any) -> tuple[tuple[str, float], ...]:
+    from underfoot.catalogue import entries
+
     try:
         given = dict(value)
     except (TypeError, ValueError):
         raise InputError(f"{name} is {shown(value)}; give frictions by name, as in {{'steel': 0.3}}.") from None
     others = {getattr(other, "name", other): friction for other, friction in given.items()}
-    return tuple(sorted((text(name, o), checks.number(f"friction on {o}", f, 0, 100)) for o, f in others.items()))
+    pairs = sorted((text(name, o), checks.number(f"friction on {o}", f, 0, 100)) for o, f in others.items())
+    for other, _ in pairs:
+        if meant := names.misspelt(other, entries.materials()):
+            warn(
+                f"{name} has {shown(other)}, which counts only for a material of just that name. Did you mean {meant}?"
+            )
+    return tuple(pairs)
+
+
+def _material_text(name: str, value: Any) -> str:
+    from underfoot.catalogue import entries, lookup
+
+    if isinstance(value, str) and (not value or value in entries.materials()):
+        return value
+    return str(lookup.read(value))
 
 
 Share = Annotated[float, measure("number", 0, 1)]
@@ -47,7 +63,7 @@ class Material(Spec):
         static_factor: the two materials' factors multiply sliding friction to give breakaway.
         across_ratio: an object's friction across its length over that along it.
         cross_point: where its friction curve meets the diagonal: 0.5 is a diamond and 1 a rectangle.
-        pairs: measured sliding frictions on other materials, by name. They override the law.
+        pairs: measured sliding frictions on other materials, by their whole names. They override the law.
         worn_grip, wear_life, wear: the share of friction left when fully worn, the rubbing (Pa m) that
             takes it 63 % of the way, and how far along it is now.
     Films
@@ -104,7 +120,7 @@ class Material(Spec):
     friction_angle: Annotated[float, measure("angle", 0, 1.4)] = math.radians(30)
     shear_travel: Annotated[float, measure("length", 0, 1)] = 0.02
     packed_density: Annotated[float | None, measure("density", 0.01, 1e5)] = None
-    packs_into: Annotated[str, checked(lambda name, value: value and text(name, value))] = ""
+    packs_into: Annotated[str, checked(_material_text)] = ""
     rubble: Annotated[float, measure("number", 0, 0.6)] = 0.0
     grain_size: Annotated[float, measure("length", 1e-6, 1)] = 0.01
     depth: Annotated[float, measure("length", 1e-6, 1e4)] = 10.0

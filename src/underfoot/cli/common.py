@@ -64,5 +64,5 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
     """Give a function that shows the share done, on a terminal only."""
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(doing, total=1)
-        yield lambda share: bar.update(task, completed=share)
+        task = bar.add_task(doing, total=None)  # it pulses until a share is known
+        yield lambda share: bar.update(task, completed=share, total=1)

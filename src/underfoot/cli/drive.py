@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from underfoot.cli import maps
-from underfoot.cli.common import AsJson, Pressure, TyreName, VehicleName, report, stated
+from underfoot.cli.common import AsJson, MaterialsFile, Pressure, TyreName, VehicleName, own_materials, report, stated
 from underfoot.core.extras import need
+from underfoot.studies.laps import clock
 from underfoot.studies.scene import load_scene
 from underfoot.vehicles import lookup
 
@@ -25,11 +26,14 @@ def drive(
     vehicle: VehicleName = None,
     tyre: TyreName = None,
     pressure: Pressure = None,
-    road: Annotated[str | None, typer.Option(help="A track's surface. [default: asphalt]")] = None,
+    road: maps.Road = None,
+    verge: maps.Verge = None,
+    width: maps.Width = None,
     pixels_per_metre: maps.Scale = None,
     layer: maps.Layers = None,
     default: maps.Default = None,
     mapping: maps.Renames = None,
+    materials: MaterialsFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Drive with the keyboard or a gamepad. The keys are on the screen, and Escape ends it.
@@ -39,9 +43,9 @@ def drive(
     need_pygame()
     need("pymunk", "games")
     from underfoot.play.game import play
-    from underfoot.play.panel import clock
 
-    scene = load_scene(source, road=road, **maps.tiled_options(pixels_per_metre, layer, default, mapping))
+    tiled, known = maps.tiled_options(pixels_per_metre, layer, default, mapping), own_materials(materials)
+    scene = load_scene(source, road=road, verge=verge, width=width, materials=known, **tiled)
     spec, orders = scene.entrants[0]
     laps = play(
         replace(scene, entrants=[(lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)), orders)])

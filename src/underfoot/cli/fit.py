@@ -20,9 +20,7 @@ def fit(
     table: Annotated[
         Path, typer.Argument(metavar="PAIRS.csv", help="With the columns a, b, friction and, if you have it, static.")
     ],
-    out: Annotated[Path, typer.Option(help="The materials file to write, or a folder for materials.toml.")] = Path(
-        "out"
-    ),
+    out: Annotated[Path, typer.Option(help="The .toml file to write, or a folder for materials.toml.")] = Path("out"),
     as_json: AsJson = False,
 ) -> None:
     """Find each material's factors from your own measured pairs, and write a materials file.
@@ -33,7 +31,7 @@ def fit(
     from underfoot.studies.pairs import read_pairs
 
     pairs = read_pairs(table)
-    (path,) = common.outputs(*((out.parent, out.name) if out.suffix else (out, "materials.toml")))
+    (path,) = common.outputs(*((out.parent, out.name) if out.suffix.casefold() == ".toml" else (out, "materials.toml")))
     with common.progress("fitting") as show:
         found = fitting.fit(pairs)
         left_out = fitting.left_out_error(pairs, show=show) if len(pairs.a) > 1 else None

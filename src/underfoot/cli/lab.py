@@ -24,6 +24,7 @@ def lab(
         return
     name = bench.choose(name)
     (picture,) = common.outputs(out, f"{name}.png")
-    finding = bench.perform(name, picture)
+    with common.progress(name):
+        finding = bench.perform(name, picture)
     figures = {"experiment": name, "finding": finding.text, "picture": picture} | finding.figures
     common.report(as_json, figures, f"{finding.text}\nWrote {picture}")

@@ -2,6 +2,7 @@
 
 import io
 import sys
+import warnings
 
 import typer
 
@@ -62,5 +63,6 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def as_process() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     with interrupts.ending_on_ctrl_c():
         main()

@@ -1,4 +1,4 @@
-"""The options of the commands that take a Tiled map."""
+"""The options of the commands that take a track or a Tiled map."""
 
 from typing import Annotated, Any
 
@@ -9,6 +9,9 @@ from underfoot.ground.screen import USUAL_SCALE
 
 _PANEL = "Tiled maps"
 
+Road = Annotated[str | None, typer.Option("--road", help="A track's surface. [default: asphalt]")]
+Verge = Annotated[str | None, typer.Option("--verge", help="The surface beside a track. [default: grass]")]
+Width = Annotated[str | None, typer.Option("--width", help="A track's width, in place of its file's.")]
 Scale = Annotated[
     str | None,
     typer.Option(
@@ -31,7 +34,7 @@ Default = Annotated[
 Renames = Annotated[
     list[str] | None,
     typer.Option(
-        "--map",
+        "--mapping",
         metavar="NAME=SURFACE",
         help="The surface for one of the map's own names; NAME= passes over it. Repeatable.",
         rich_help_panel=_PANEL,
@@ -46,7 +49,7 @@ def tiled_options(
     pairs = [each.partition("=") for each in mapping or []]
     for name, equals, given in pairs:
         if not (name.strip() and equals):
-            raise InputError(f"--map is {shown(name + equals + given)}; give NAME=SURFACE, such as TURBO=asphalt.")
+            raise InputError(f"--mapping is {shown(name + equals + given)}; give NAME=SURFACE, such as TURBO=asphalt.")
     renames = {name.strip(): given.strip() or None for name, _, given in pairs}
     return {
         "pixels_per_metre": pixels_per_metre,

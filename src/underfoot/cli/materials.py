@@ -62,12 +62,12 @@ def _all(listed: list[Material]) -> tuple[Any, str]:
             "kind": each.kind,
             "roughness": each.roughness,
             "hold": each.hold,
-            "friction": provenance.of_figure(each, "roughness"),
+            "origin": provenance.of_figure(each, "roughness"),
         }
         for each in listed
     ]
-    lines = [f"{'name':<14}{'kind':<8}{'roughness':>10}{'hold':>8}  friction"]
-    lines += ["{name:<13} {kind:<8}{roughness:>10.3g}{hold:>8.3g}  {friction}".format(**row) for row in rows]
+    lines = [f"{'name':<14}{'kind':<8}{'roughness':>10}{'hold':>8}  origin"]
+    lines += ["{name:<13} {kind:<8}{roughness:>10.3g}{hold:>8.3g}  {origin}".format(**row) for row in rows]
     words: dict[str, Any] = {
         "finishes": entries.finishes(),
         "firmness": entries.firmness_words(),

@@ -51,4 +51,4 @@ def roulette(
         f"Wrote {picture}",
     ]
     figures = {"seed": seed, "pocket": found.pockets[0], "counts": counts, "p_value": fairness, "picture": picture}
-    common.report(as_json, figures | {"leave_speed": found.leave_speed.mean()}, "\n".join(lines))
+    common.report(as_json, figures | {"leave_speed": found.leave_speed[0]}, "\n".join(lines))

@@ -12,6 +12,7 @@ from underfoot.core.constants import KMH
 from underfoot.core.errors import InputError
 from underfoot.core.tables import write_table
 from underfoot.studies.forecast import weather_from
+from underfoot.studies.laps import clock, is_loop
 from underfoot.studies.scene import load_scene
 from underfoot.vehicles import lookup
 
@@ -30,9 +31,9 @@ def run(
     vehicle: VehicleName = None,
     tyre: TyreName = None,
     pressure: Pressure = None,
-    road: Annotated[str | None, typer.Option(help="A track's surface. [default: asphalt]")] = None,
-    verge: Annotated[str | None, typer.Option(help="The surface beside a track. [default: grass]")] = None,
-    width: Annotated[str | None, typer.Option(help="A track's width, in place of its file's.")] = None,
+    road: maps.Road = None,
+    verge: maps.Verge = None,
+    width: maps.Width = None,
     laps: Annotated[int | None, typer.Option(help="How many. [default: 1]")] = None,
     pace: Annotated[
         str | None, typer.Option(help="The share of the grip that the driver uses. [default: 0.75]")
@@ -56,7 +57,7 @@ def run(
     from underfoot.studies.run import run as run_scene
 
     tiled, known = maps.tiled_options(pixels_per_metre, layers, default, mapping), common.own_materials(materials)
-    scene = load_scene(source, road=road, verge=verge, width=width, materials=known or None, **tiled)
+    scene = load_scene(source, road=road, verge=verge, width=width, materials=known, **tiled)
     entrants = [
         (lookup.vehicle(vehicle or spec, **stated(tyre=tyre, pressure=pressure)), orders.replace(**stated(pace=pace)))
         for spec, orders in scene.entrants
@@ -64,6 +65,8 @@ def run(
     scene = replace(scene, entrants=entrants, timing=scene.timing.replace(**stated(laps=laps, duration=duration)))
     if (laps or pace) and all(orders.control for _, orders in entrants):
         raise InputError("--laps and --pace are for the driver, and this scene has timed controls.")
+    if laps not in (None, 1) and not is_loop(scene.ground):
+        raise InputError("--laps is for a loop, and this road is open.")
     if weather is not None:
         scene = replace(scene, forecast=replace(scene.forecast, before=weather_from(weather, Path())))
     table_path, picture_path = common.outputs(out, "telemetry.csv", "report.png")
@@ -76,27 +79,21 @@ def run(
         "lap_time": min((time for result in results for time in result.lap_times), default=None),
         "vehicles": [asdict(result) for result in results],
         "notes": scene.forecast.notes,
-        "telemetry": table_path,
-        "report": picture_path,
+        "table": table_path,
+        "picture": picture_path,
     }
-    track = scene.ground._plan.track
     lines = [
         scene.timing.name,
         *scene.forecast.notes,
-        *(_summary(each, bool(track and track.closed)) for each in results),
+        *(_summary(each, is_loop(scene.ground)) for each in results),
         f"Wrote {table_path} and {picture_path}",
     ]
     common.report(as_json, figures, "\n".join(lines))
 
 
-def _clock(seconds: float) -> str:
-    minutes, hundredths = divmod(round(seconds * 100), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"
-
-
-def _summary(result: "Result", is_loop: bool) -> str:
-    laps = ", ".join(map(_clock, result.lap_times))
-    headline = f"{'lap time' if is_loop else 'time'} {laps}" if laps else f"{result.outcome} after {result.time:.1f} s"
+def _summary(result: "Result", has_laps: bool) -> str:
+    laps = ", ".join(map(clock, result.lap_times))
+    headline = f"{'lap time' if has_laps else 'time'} {laps}" if laps else f"{result.outcome} after {result.time:.1f} s"
     notes = [
         f"{result.distance:,.0f} m at a mean of {result.distance / result.time * KMH:.0f} km/h",
         f"top speed {result.top_speed * KMH:.0f} km/h",

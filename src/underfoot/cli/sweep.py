@@ -47,4 +47,4 @@ def sweep(
         *([f"The first error: {first_error}"] if first_error else []),
         f"Wrote {table} and {picture}",
     ]
-    common.report(as_json, figures | {"outcomes": outcomes, "table": table, "plot": picture}, "\n".join(lines))
+    common.report(as_json, figures | {"outcomes": outcomes, "table": table, "picture": picture}, "\n".join(lines))

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from underfoot.cli import common
-from underfoot.cli.common import AsJson, Folder, MaterialsFile, TyreName, VehicleName, stated
+from underfoot.cli.common import AsJson, Folder, MaterialsFile, Pressure, TyreName, VehicleName, stated
 from underfoot.core import checks, files, limits
 from underfoot.core.constants import KMH
 from underfoot.core.errors import InputError, shown
@@ -27,6 +27,7 @@ def weather(
     out: Folder = Path("out"),
     vehicle: VehicleName = None,
     tyre: TyreName = None,
+    pressure: Pressure = None,
     speed: Annotated[str, typer.Option(help="To stop from.")] = "50km/h",
     slippery: Annotated[float, typer.Option(help="The friction below which a spell is slippery.")] = 0.35,
     traffic: Annotated[float | None, typer.Option(help="Vehicles an hour, in place of the file's.")] = None,
@@ -40,8 +41,8 @@ def weather(
         list[str] | None, typer.Option(help="For another layout: air_temperature=Temp:F. Repeat it.")
     ] = None,
     date_order: Annotated[str | None, typer.Option(help="dmy or mdy, where the dates do not tell.")] = None,
-    latitude: Annotated[float | None, typer.Option(help="In degrees north, to estimate the sun.")] = None,
-    longitude: Annotated[float | None, typer.Option(help="In degrees east.")] = None,
+    latitude: Annotated[str | None, typer.Option(help="Such as 60.2 or 33.9S, to estimate the sun.")] = None,
+    longitude: Annotated[str | None, typer.Option(help="Such as 24.9 or 87.6W.")] = None,
     utc_offset: Annotated[float | None, typer.Option(help="Of the file's times, in hours.")] = None,
     precipitation: Annotated[float | None, typer.Option(help="In mm/h, where the file has none.")] = None,
     fill_gaps: Annotated[bool, typer.Option("--fill-gaps", help="Bridge even gaps of days.")] = False,
@@ -56,30 +57,33 @@ def weather(
 
     if odd := [each for each in column or () if "=" not in each]:
         raise InputError(f"--column is {shown(odd[0])}; write it like air_temperature=Temp:F.")
-    place = stated(latitude=latitude, longitude=longitude, utc_offset=utc_offset, precipitation=precipitation)
-    named = {key: value for key, _, value in (each.partition("=") for each in column or ())} or None
+    options = stated(
+        columns={key: value for key, _, value in (each.partition("=") for each in column or ())} or None,
+        date_order=date_order,
+        latitude=_degrees("latitude", latitude, "ns"),
+        longitude=_degrees("longitude", longitude, "ew"),
+        utc_offset=utc_offset,
+        precipitation=precipitation,
+        fill_gaps=fill_gaps or None,
+    )
     if Path(source).suffix or files.is_file(source):
-        air = load_weather(source, columns=named, date_order=date_order, fill_gaps=fill_gaps, **place)
+        air = load_weather(source, **options)
     else:
         air = Weather.named(source)
+        if options:
+            raise InputError(f"{next(iter(options))} is for a weather file, and {shown(source)} is a name.")
     spec, start = (
-        lookup.vehicle(vehicle or "hatchback", **stated(tyre=tyre)),
+        lookup.vehicle(vehicle or "hatchback", **stated(tyre=tyre, pressure=pressure)),
         surface(on, common.own_materials(materials)),
     )
     moving, below = checks.number("speed", speed, 0, limits.SPEED, "speed"), checks.number("slippery", slippery, 0, 10)
     table_path, picture_path = common.outputs(out, "surface.csv", "report.png")
-    history = air.on(
-        start,
-        tyre=spec.tyre,
-        shade=shade,
-        bridge=bridge,
-        drainage=drainage,
-        plough_at=plough_at,
-        traffic_per_hour=traffic,
-    )
-    spells = slippery_spells(history, below, spec, moving)
-    write_table(history.table, table_path)
-    draw_history(picture_path, f"{air.name}, on {start}", air.table, history, below)
+    exposure = {"shade": shade, "bridge": bridge, "drainage": drainage, "plough_at": plough_at}
+    with common.progress(f"{air.hours:,.0f} hours of weather"):
+        history = air.on(start, tyre=spec.tyre, traffic_per_hour=traffic, **exposure)
+        spells = slippery_spells(history, below, spec, moving)
+        write_table(history.table, table_path)
+        draw_history(picture_path, f"{air.name}, on {start}", air.table, history, below)
     worst = sorted(sorted(spells, key=lambda spell: spell.friction)[:MOST_PRINTED])
     lines = [
         f"{air.name}: {air.hours:,.0f} h on {start}",
@@ -91,7 +95,20 @@ def weather(
         f"Wrote {table_path} and {picture_path}",
     ]
     figures = {"notes": air.notes, "spells": [spell._asdict() for spell in spells], "surface": history.surface}
-    common.report(as_json, figures | {"table": table_path, "report": picture_path}, "\n".join(lines))
+    common.report(as_json, figures | {"table": table_path, "picture": picture_path}, "\n".join(lines))
+
+
+def _degrees(name: str, text: str | None, ways: str) -> float | None:
+    """`ways` has the letters of the positive side and the negative one.
+
+    >>> _degrees("latitude", "33.9°S", "ns"), _degrees("longitude", "24,9 deg", "ew")
+    (-33.9, 24.9)
+    """
+    if text is None:
+        return None
+    number = text.casefold().strip().rstrip(ways)
+    way = text.casefold().strip()[len(number) :]
+    return checks.number(name, number.strip().removesuffix("deg").removesuffix("°")) * (-1 if way == ways[1] else 1)
 
 
 def _line(spell: Spell, speed: float) -> str:

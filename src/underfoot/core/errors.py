@@ -1,6 +1,7 @@
 """The one error that bad input raises."""
 
 import reprlib
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,6 +20,11 @@ def shown(value: object) -> str:
         return _brief.repr(value.item() if getattr(value, "ndim", None) == 0 else value)  # type: ignore[attr-defined]
     except ValueError:  # an integer with thousands of digits
         return "a huge number"
+
+
+def warn(message: str) -> None:
+    """For input that is probably a slip, and may be meant."""
+    warnings.warn(message, UserWarning, stacklevel=2)
 
 
 @contextmanager

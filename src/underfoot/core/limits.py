@@ -19,3 +19,4 @@ PARTS = 10_000  # tables in one list of a TOML file
 SPELLS = 100  # in one list of weather
 SPINS = 10_000_000  # of a roulette wheel, in one call
 TELEMETRY_ROWS = 2_000_000
+SCENE_STEPS = 2_000_000  # in one case of a sweep

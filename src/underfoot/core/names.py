@@ -62,6 +62,18 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"unknown {what} {shown(name)}. {advice}")
 
 
+def misspelt(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` is a slip of the finger away from, if there is one.
+
+    >>> misspelt("Gravle", ["grass", "gravel"]), misspelt("travel", ["gravel"]), misspelt("gravel", ["gravel"])
+    ('gravel', None, None)
+    """
+    typed = plain(name[:100])
+    spellings = {plain(each): each for each in known if plain(each)[:1] == typed[:1]}
+    near = [] if typed in spellings else difflib.get_close_matches(typed, spellings, n=1, cutoff=0.8)
+    return spellings[near[0]] if near else None
+
+
 def choose(what: str, name: object, known: Iterable[str]) -> str:
     """The known name that `name` spells, or an error."""
     known = list(known)

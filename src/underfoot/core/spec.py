@@ -105,6 +105,8 @@ class Spec(BaseModel):
         """Pydantic's own would skip the checks."""
         return self.replace(**(update or {}))
 
+    copy = model_copy  # type: ignore[assignment]
+
     @cached_property
     def _values(self) -> tuple[Any, ...]:
         fields = type(self).model_fields

@@ -132,4 +132,4 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         safe[name] = safe[name].map(as_text)
     with writing(path) as draft:
-        safe.to_csv(draft, index=False, float_format="%.8g", lineterminator="\n")
+        safe.to_csv(draft, index=False, float_format="%.10g", lineterminator="\n")

@@ -4,7 +4,7 @@ import math
 import re
 from decimal import Decimal
 
-from underfoot.core.constants import GRAVITY
+from underfoot.core.constants import GRAVITY, INCH, KELVIN, RPM
 from underfoot.core.errors import InputError, shown
 
 _DEGREE = math.pi / 180
@@ -14,7 +14,7 @@ _POUND_FORCE = 4.4482216152605  # N
 # The SI value of each unit. The first of a kind is the one that a bare number is in.
 UNITS: dict[str, dict[str, float]] = {
     "number": {"": 1, "%": 0.01},
-    "length": {"m": 1, "mm": 1e-3, "cm": 1e-2, "km": 1e3, "um": 1e-6, "μm": 1e-6, "in": 0.0254, "ft": 0.3048},
+    "length": {"m": 1, "mm": 1e-3, "cm": 1e-2, "km": 1e3, "um": 1e-6, "μm": 1e-6, "in": INCH, "ft": 0.3048},
     "area": {"m2": 1, "cm2": 1e-4, "mm2": 1e-6, "ft2": 0.3048**2},
     "speed": {"m/s": 1, "km/h": 1 / 3.6, "mph": 0.44704, "kph": 1 / 3.6, "kmh": 1 / 3.6, "ft/s": 0.3048},
     "time": {"s": 1, "ms": 1e-3, "min": 60, "h": 3600},
@@ -24,13 +24,13 @@ UNITS: dict[str, dict[str, float]] = {
     "pressure": {"Pa": 1, "kPa": 1e3, "bar": 1e5, "psi": 6894.757293168, "MPa": 1e6, "GPa": 1e9},
     "torque": {"Nm": 1, "kNm": 1e3, "lbft": _POUND_FORCE * 0.3048, "ftlb": _POUND_FORCE * 0.3048},
     "power": {"W": 1, "kW": 1e3, "hp": 745.69987158, "PS": 735.49875},
-    "spin": {"rad/s": 1, "rpm": math.pi / 30, "deg/s": _DEGREE},
+    "spin": {"rad/s": 1, "rpm": RPM, "deg/s": _DEGREE},
     "inertia": {"kgm2": 1},
     "density": {"kg/m3": 1, "g/cm3": 1e3},
     "viscosity": {"Pas": 1, "mPas": 1e-3, "cP": 1e-3},
     "temperature": {"C": 1, "F": 5 / 9, "K": 1},
 }
-_ZERO_CELSIUS = {"F": 32.0, "K": 273.15}
+_ZERO_CELSIUS = {"F": 32.0, "K": KELVIN}
 NUMBER = r"[-+\u2212]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,4})?"
 _QUANTITY = re.compile(rf"({NUMBER})(.*)", re.DOTALL)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")

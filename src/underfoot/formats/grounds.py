@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from underfoot.catalogue.files import as_known
 from underfoot.catalogue.lookup import Known
 from underfoot.core import checks, files, names, toml
 from underfoot.core.errors import InputError, shown
@@ -46,18 +47,18 @@ def load_ground(
     layers: str | Sequence[str] | None = None,
     default: SurfaceLike | None = None,
     mapping: Mapping[str, SurfaceLike | None] | None = None,
-    materials: Known | None = None,
+    materials: Known | PathLike | None = None,
 ) -> Ground:
     """A ground from a centre line's CSV file, a Tiled map, a map's TOML file, or a bundled map's name.
 
     For a centre line, `road` (asphalt) and `verge` (grass) are its surfaces, and `width` (m) takes the
-    place of the file's own. `materials` adds names of your own, as from `load_materials`.
+    place of the file's own. `materials` adds names of your own: a mapping, or a file.
 
     A Tiled map has its origin at the bottom left, and `pixels_per_metre` (20) as its scale. `layers` are
     the names or patterns of those that are ground (all), `default` is the surface of untagged tiles
     (asphalt), and `mapping` gives the map's own names a surface, or None to pass over them.
     """
-    path = locate("map", source, bundled())
+    path, materials = locate("map", source, bundled()), as_known(materials)
     tiled = (pixels_per_metre, layers, default, mapping)
     if path.suffix.casefold() in TILED_SUFFIXES:
         from underfoot.formats.tiled.reader import read_tiled
@@ -81,4 +82,4 @@ def load_ground(
     with toml.document(path, VERSION) as table:
         if not table:
             raise InputError('there is no map in it; start with a line such as surface = "asphalt".')
-        return MapTable(**table).ground(path.parent, materials or {})
+        return MapTable(**table).ground(path.parent, materials)

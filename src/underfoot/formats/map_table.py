@@ -23,7 +23,9 @@ from underfoot.surfaces.text import surface
 
 USUAL_WIDTH = 8.0  # m
 CURVE_POINTS = 12  # between two of the points that a road goes through
-HILL_CELLS = 400  # along the longer side of the array that hills are drawn into
+HILL_CELLS = 400  # along the longer side of the array that hills are drawn into, at least
+RADIUS_CELLS = 6  # along the narrowest hill's radius, at least
+MOST_HILL_CELLS = 16_000_000
 
 Length = Annotated[float, measure("length", 0, limits.DISTANCE)]
 Point = Annotated[Any, checked(lambda name, value: checks.vector(name, value, 2, limits.DISTANCE, "length"))]
@@ -48,7 +50,7 @@ class Paint(Spec):
     radius: Length = 0.0
 
     def corners(self) -> Any:
-        if (self.polygon is None) == (self.centre is None or not self.radius):
+        if (self.centre is not None, self.radius > 0) != (self.polygon is None,) * 2:
             raise InputError("give either a polygon, or a centre and a radius.")
         angles = np.linspace(0, 2 * math.pi, 64, endpoint=False)
         return (
@@ -70,7 +72,7 @@ class MapTable(Spec):
     start: Any = None
     track: str | None = None
     through: Points = None
-    road: str = "asphalt"
+    road: str | None = None
     width: Annotated[float | None, measure("length", 0.01, tracks.WIDEST)] = None
     closed: Annotated[bool | None, checked(checks.flag)] = None
     stretch: Annotated[tuple[Stretch, ...], parts(Stretch)] = ()
@@ -83,11 +85,15 @@ class MapTable(Spec):
                 return surface(text, known)
 
         track = self._track(folder)
-        base = read(self.surface or ("grass" if track else "asphalt"), "surface")
+        for key in () if track else ("road", "width", "closed"):
+            if getattr(self, key) is not None:
+                with under(key):
+                    raise InputError(f"{key} is for a road; give a `track` file, or points to go `through`.")
+        base = read(("grass" if track else "asphalt") if self.surface is None else self.surface, "surface")
         with under("slope"):
             ground = Ground(base, self.slope)
         if track:
-            ground._lay_track(track, read(self.road, "road"))
+            ground._lay_track(track, read("asphalt" if self.road is None else self.road, "road"))
         for index, stretch in enumerate(self.stretch):
             with under("stretch", index):
                 if track is None or not stretch.start < min(stretch.end, track.length):
@@ -100,7 +106,8 @@ class MapTable(Spec):
             with under("paint", index):
                 ground.paint(paint.corners(), read(paint.surface, "surface"))
         if self.hill:
-            ground._change(replace(ground._plan, heights=self._heights()), ground._surfaces)
+            with under("hill"):
+                ground._change(replace(ground._plan, heights=self._heights()), ground._surfaces)
         if self.start is not None:
             with under("start"):
                 ground.start = self.start
@@ -121,15 +128,23 @@ class MapTable(Spec):
     def _heights(self) -> Raster:
         reaches = np.array([hill.centre + side * 3 * hill.radius for hill in self.hill for side in (-1, 1)])
         low, span = reaches.min(0), np.ptp(reaches, axis=0)
-        cell = span.max() / HILL_CELLS
+        narrowest = min(hill.radius for hill in self.hill)
+        cell = min(span.max() / HILL_CELLS, narrowest / RADIUS_CELLS)
+        if span.prod() / cell**2 > MOST_HILL_CELLS:
+            fault = f"a hill of radius {narrowest:g} m is too small among hills that span {span.max():,.0f} m"
+            raise InputError(f"{fault}; give a wider one.")
         x, y = (start + cell * (np.arange(size / cell + 1) + 0.5) for start, size in zip(low, span, strict=True))
         heights = np.zeros((len(y), len(x)))
         for hill in self.hill:
-            across, up = (
-                np.exp(-(((axis - at) / hill.radius) ** 2)) for axis, at in zip((x, y), hill.centre, strict=True)
-            )
-            heights += hill.height * np.outer(up, across)
+            (columns, across), (rows, up) = map(_bell, (x, y), hill.centre, [hill.radius] * 2)
+            heights[rows, columns] += np.outer(hill.height * up, across)
         return Raster(heights, low[0], low[1], cell)
+
+
+def _bell(axis: Floats, centre: float, radius: float) -> tuple[slice, Floats]:
+    """The part of an axis on which a bell is more than a rounding error, and its values there."""
+    part = slice(*np.searchsorted(axis, [centre - 6 * radius, centre + 6 * radius]))
+    return part, np.exp(-(((axis[part] - centre) / radius) ** 2))
 
 
 def _curve(rough: tracks.Track) -> Floats:

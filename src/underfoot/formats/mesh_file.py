@@ -8,8 +8,9 @@ import numpy as np
 
 from underfoot.bodies.mesh import Mesh
 from underfoot.core import checks, files
-from underfoot.core.errors import InputError, at, shown
+from underfoot.core.errors import InputError, at, shown, warn
 from underfoot.core.files import PathLike
+from underfoot.core.names import misspelt, plain
 from underfoot.formats.mesh_readers import read_gltf, read_obj, read_stl
 from underfoot.ground.ground import SurfaceLike
 from underfoot.surfaces import text
@@ -45,7 +46,7 @@ def load_mesh(
     if not isinstance(axis, str) or axis.lower() not in _TURNS:
         raise InputError(f"up is {shown(up)}; give 'x', 'y' or 'z'.")
     unit = checks.number("scale", scale, 1e-9, 1e6, "length")
-    if not isinstance(surfaces, Mapping | None):
+    if not isinstance(surfaces, Mapping | None) or not all(isinstance(name, str) for name in surfaces or ()):
         raise InputError(f"surfaces is {shown(surfaces)}; give a mapping from material names to surfaces.")
     soup = read(file)
     with at(path), np.errstate(all="ignore"):
@@ -60,7 +61,13 @@ def load_mesh(
 
 def _surfaces(names: list[str], given: Mapping[str, SurfaceLike], default: Surface | None) -> list[Surface]:
     """The surface for each of a file's material names."""
-    found = {name: text.surface(given[name]) for name in names if name in given}
+    mapped = {plain(name): text.surface(each) for name, each in given.items()}
+    found = {name: text.surface(given.get(name, mapped[plain(name)])) for name in names if plain(name) in mapped}
+    if given and not found:
+        raise InputError(f"it has none of the materials {_listed(list(given))}; it has {_listed(names)}.")
+    for name in given:
+        if meant := misspelt(name, [each for each in names if each not in found or plain(each) == plain(name)]):
+            warn(f"surfaces has {shown(name)}, which is not in the file. Did you mean {shown(meant)}?")
     for name in set(names) - set(found):
         if _PLACEHOLDER.fullmatch(name):
             found[name] = default or text.surface("concrete")
@@ -74,8 +81,6 @@ def _surfaces(names: list[str], given: Mapping[str, SurfaceLike], default: Surfa
             f"these materials are not surfaces: {_listed(unknown)}; "
             f"map them, as in surfaces={{{shown(unknown[0])}: 'asphalt'}}, or give `surface` for all of them."
         )
-    if given and not any(name in given for name in names):
-        raise InputError(f"it has none of the materials {_listed(list(given))}; it has {_listed(names)}.")
     return [found[name] for name in names]
 
 

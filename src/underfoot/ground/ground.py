@@ -15,7 +15,7 @@ from underfoot.core.errors import InputError, shown
 from underfoot.core.records import Records
 from underfoot.ground import rasters, tracks
 from underfoot.ground.climate import Climate
-from underfoot.ground.layout import Layout, Probed, lay_out, probe
+from underfoot.ground.layout import Layout, Probed, deepest_rut, lay_out, mapped, probe
 from underfoot.ground.marks import Marks, centres
 from underfoot.ground.plan import Plan, Pose
 from underfoot.ground.polygons import Polygon
@@ -42,7 +42,8 @@ class Watcher(Protocol):
 class Ground:
     """An endless plane of one surface, with a `slope` of (dz/dx, dz/dy), on which others can be painted.
 
-    `start` is the (x, y, heading) at which cars begin. Cars on a ground feel a change at their next step.
+    Lengths are in m. `start` is the (x, y, heading) at which cars begin, with the heading in rad.
+    Cars on a ground feel a change at their next step.
     """
 
     def __init__(
@@ -120,7 +121,13 @@ class Ground:
         return tuple(dict.fromkeys(self._surfaces))
 
     @property
+    def slope(self) -> tuple[float, float]:
+        """(dz/dx, dz/dy) of the plane, under any heights."""
+        return self._plan.slope
+
+    @property
     def start(self) -> Pose:
+        """Where cars begin: x and y in m, and a heading in rad. It can be set."""
         return self._plan.start
 
     @start.setter
@@ -129,7 +136,7 @@ class Ground:
 
     @property
     def centre_line(self) -> Floats | None:
-        """The (x, y) points of its road, if it has one."""
+        """The (x, y) points (m) of its road, if it has one."""
         return None if self._plan.track is None else self._plan.track.points.copy()
 
     @property
@@ -139,11 +146,11 @@ class Ground:
 
     @property
     def bounds(self) -> tuple[float, float, float, float] | None:
-        """Left, bottom, right and top of all that is on the plane, if anything is."""
+        """Left, bottom, right and top (m) of all that is on the plane, if anything is."""
         return self._plan.bounds
 
     def copy(self, swap: Mapping[SurfaceLike, SurfaceLike] | None = None) -> "Ground":
-        """A ground of its own that shares this one's map, with some surfaces swapped for others.
+        """A ground of its own that shares this one's map, with some surfaces swapped for fresh others.
 
         >>> Ground("asphalt").copy({"asphalt": "wet asphalt"}).surface_at(0, 0)
         surface('wet asphalt')
@@ -154,8 +161,12 @@ class Ground:
         if absent := [old for old in swaps if old not in self._surfaces]:
             raise InputError(f"this ground has no {absent[0]}; it has {', '.join(map(str, self.surfaces[:20]))}.")
         surfaces = tuple(swaps.get(each, each) for each in self._surfaces)
-        climate = self._climate.without({place for place, each in enumerate(self._surfaces) if each in swaps})
-        return self._of(self.__getstate__()._replace(surfaces=surfaces, climate=climate))
+        places = {place for place, each in enumerate(self._surfaces) if swaps.get(each, each) != each}
+        state = self.__getstate__()._replace(surfaces=surfaces, climate=self._climate.without(places))
+        if state.marks is not None and places:
+            is_swapped = np.isin(mapped(self._plan, self._surfaces, *centres(state.marks)), list(places))
+            state = state._replace(marks=state.marks[~is_swapped])
+        return self._of(state)
 
     def __getstate__(self) -> GroundState:
         return GroundState(
@@ -194,9 +205,24 @@ class Ground:
             raise InputError(f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most.")
         polygons = (*plan.polygons, Polygon(rings, surfaces.index(surface)))
         if len(listed := self._marks.listed()):
-            alone = lay_out(Plan(polygons=(Polygon(rings, 1),)), (surface, surface), Marks(), Climate())
-            self._marks = Marks(listed[probe(alone.site, 0, *centres(listed), with_pits=False).surface == 0])
+            alone = Plan(polygons=(Polygon(rings, 1),))
+            self._marks = Marks(listed[mapped(alone, (surface, surface), *centres(listed)) == 0])
         self._change(replace(plan, polygons=polygons, vertices=vertices), surfaces)
+
+    def _weathered(self, surfaces: tuple[Surface, ...], climate: Climate) -> None:
+        """Take the same map's surfaces after some weather. Marks go with the layers that they were in."""
+        if len(taken := self._marks.taken()):
+            under = mapped(self._plan, self._surfaces, *centres(taken))
+            deepest = np.array([deepest_rut(each) for each in surfaces])[under]
+            is_same = np.array(
+                [a._rubbed.name == b._rubbed.name for a, b in zip(self._surfaces, surfaces, strict=True)]
+            )
+            if (taken["rut"] > deepest).any() or not is_same.all():
+                taken["rut"], taken["wear"] = np.minimum(taken["rut"], deepest), taken["wear"] * is_same[under]
+                taken["broken_by"] *= deepest > 0
+                self._marks = Marks(taken)
+        self._climate = climate
+        self._change(self._plan, surfaces)
 
     def _lay_track(self, track: tracks.Track, road: SurfaceLike) -> None:
         self._paint(track.outline(), as_surface(road))

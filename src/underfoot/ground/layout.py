@@ -57,6 +57,12 @@ def _packed(surface: Surface) -> tuple[Surface, float]:
     return surface._rebuilt(surface.base, [*layers, (packed, round(depth - room, 9))]), PACKED_AT * room
 
 
+def deepest_rut(surface: Surface) -> float:
+    """In m: through every layer that keeps a shape, and on into a base that is not solid."""
+    layers = sum(depth for material, depth in surface.layers if material.kind != "liquid" or material.thaw)
+    return layers if surface.base.kind == "solid" else math.inf
+
+
 @lru_cache(maxsize=256)
 def _variants(own: tuple[Surface, ...], ponds: tuple[tuple[Surface, ...], ...]) -> tuple[tuple[Surface, ...], Records]:
     surfaces, rows = [*own, *(each for pooled in ponds for each in pooled)], []
@@ -84,6 +90,7 @@ def _raster(name: str, raster: Raster) -> dict[str, float]:
 
 def lay_out(plan: Plan, own: tuple[Surface, ...], marks: Marks, climate: Climate) -> Layout:
     (surfaces, variants), tiling = _variants(own, climate.ponds), plan.tiling
+    surfaces = (*own, *surfaces[len(own) :])  # the cache has equal ones, which may go by other names
     fields = (
         _raster("tile", Raster(tiling.tiles, tiling.origin[0], tiling.origin[1], tiling.size))
         | _raster("region", plan.regions)
@@ -112,3 +119,9 @@ def probe(sites: Records, which: Ints | int, x: Floats, y: Floats, *, with_pits:
     surfaces, out = np.empty(xs.size, np.int64), np.empty((3, xs.size))
     site.probe(sites, chosen.ravel().astype(np.int64, copy=False), xs.ravel(), ys.ravel(), with_pits, surfaces, out)
     return Probed(surfaces.reshape(xs.shape), *out.reshape(3, *xs.shape))
+
+
+def mapped(plan: Plan, own: tuple[Surface, ...], x: Floats, y: Floats) -> Ints:
+    """Which of its own surfaces a map has at some points, before any ponds or marks."""
+    layout = lay_out(plan, own, Marks(), Climate())
+    return probe(layout.site, 0, x, y, with_pits=False).surface

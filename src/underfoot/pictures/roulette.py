@@ -15,7 +15,7 @@ WOOD, BRASS = "#6b4226", "#d9b95b"
 
 
 def pocket_colours(labels: tuple[str, ...]) -> list[str]:
-    """Zeros are green, and the numbers alternate from the first after a zero."""
+    """Zeros are green, and the other numbers red or black."""
     red = {1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36}
     return ["#1d7a46" if int(label) == 0 else "#b3262d" if int(label) in red else "#1c1c1f" for label in labels]
 

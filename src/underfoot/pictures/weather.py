@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from underfoot.pictures.figures import drawing
-from underfoot.weather.column import MATERIALS
 from underfoot.weather.history import History
+from underfoot.weather.state import MATERIALS
 
 COLOURS = ("#3f7fb5", "#b58bd1", "#25b3b0", "#8fd0c8", "#c5cfdd", "#8793a6", "#e2b45c", "#7a8f6a")  # by kind of slab
 

@@ -12,6 +12,7 @@ from underfoot.play.hands import Hands
 from underfoot.play.scenery import Camera, Scenery
 from underfoot.play.trails import Trails
 from underfoot.play.window import is_quit, window, write
+from underfoot.studies.laps import LapTimer
 from underfoot.studies.scene import Scene
 from underfoot.tyres.lookup import tyre_types
 from underfoot.vehicles import lookup
@@ -28,7 +29,7 @@ PRESSURE_STEP = 1.15
 
 
 class Game:
-    _next_line: float  # the progress at which this lap ends
+    _timer: LapTimer | None
 
     def __init__(self, screen: pygame.Surface, scene: Scene) -> None:
         self._screen, self._ground, self._time = screen, scene.ground, 0.0
@@ -48,7 +49,7 @@ class Game:
             False,
             list[float](),
         )
-        self._controls, self._lap_start = {"brake": 0.0}, 0.0
+        self._controls = {"brake": 0.0}
         self._enter(spec, x=orders.x, y=orders.y, heading=orders.heading, speed=orders.speed)
         self._camera.x, self._camera.y = self.car.x, self.car.y
         track = scene.ground._plan.track
@@ -91,9 +92,8 @@ class Game:
         self._forecast.advance(self._ground, self._time, self._time + FRAME)
         self._time += FRAME
         self._trails.update(car, self._scenery, FRAME)
-        if self._driver and self._driver.progress >= self._next_line:
-            self.laps.append(self._time - self._lap_start)
-            self._lap_start, self._next_line = self._time, self._next_line + self._driver.length
+        if self._timer and not math.isnan(lap := self._timer.look(self._time).item()):
+            self.laps.append(lap)
         reach = clamp(
             LOOK_AHEAD * car.speed, -0.33 * camera.size[1] / camera.scale, 0.42 * camera.size[1] / camera.scale
         )
@@ -109,8 +109,8 @@ class Game:
         sprites.draw_car(screen, camera, car, self._controls["brake"] > 0.1)
         panel.draw_wheels(screen, car)
         panel.draw_dials(screen, car, self.weather, self.is_automatic)
-        if self._line is not None:
-            times = {"lap": self._time - self._lap_start, "last": self.laps[-1] if self.laps else None}
+        if self._timer and self._line is not None:
+            times = {"lap": self._time - self._timer.began.item(), "last": self.laps[-1] if self.laps else None}
             panel.draw_laps(screen, times | {"best": min(self.laps, default=None)}, self._line, car)
 
     def frame(self) -> bool:
@@ -129,7 +129,7 @@ class Game:
         self.car = Car(spec, self._ground, **placed)  # type: ignore[arg-type]
         self._body = self.course.view.add_car(self.car)
         self._driver = None if self._ground.centre_line is None else Driver(self.car)
-        self._next_line = self._driver.length if self._driver else 0.0
+        self._timer = LapTimer(self._driver, self._time) if self._driver else None
         self._trails.lift()
 
     def _change_weather(self, name: str) -> None:
@@ -152,6 +152,8 @@ class Game:
             nearest = int(((track.points - (self.car.x, self.car.y)) ** 2).sum(1).argmin())
             pose = (*track.points[nearest], track.headings[nearest])
         self._body.reset(x=pose[0], y=pose[1], heading=pose[2])
+        if self._driver:
+            self._driver._overlook_reset()
         self._trails.lift()
 
 

@@ -8,15 +8,12 @@ import pygame
 from underfoot.core.constants import GRAVITY, KMH
 from underfoot.pictures.colours import colour_of
 from underfoot.play.window import FAINT, GOLD, INK, card, write
+from underfoot.studies.laps import clock
 from underfoot.surfaces.surface import Surface
 from underfoot.vehicles.car import Car
 
 KEYS = "Arrows drive   Space handbrake   1 weather   2 vehicle   3 tyres   4 5 pressure   P autopilot   R reset"
 CELL = (138, 116)
-
-
-def clock(seconds: float | None) -> str:
-    return "-" if seconds is None else f"{int(seconds // 60)}:{seconds % 60:05.2f}"
 
 
 def _name(surface: Surface) -> str:
@@ -86,7 +83,8 @@ def draw_laps(screen: pygame.Surface, times: dict[str, float | None], line: np.n
     box = card(screen, pygame.Rect(12, 12, 170, 86))
     for row, (label, seconds) in enumerate(times.items()):
         write(screen, label, 22, FAINT, topleft=(box.x + 14, box.y + 11 + 24 * row))
-        write(screen, clock(seconds), 24, GOLD if label == "best" else INK, topleft=(box.x + 84, box.y + 10 + 24 * row))
+        shown = "-" if seconds is None else clock(seconds)
+        write(screen, shown, 24, GOLD if label == "best" else INK, topleft=(box.x + 84, box.y + 10 + 24 * row))
     box, (low, high) = card(screen, pygame.Rect(screen.width - 192, 12, 180, 140)), (line.min(0), line.max(0))
     scale = float(np.min((160, 120) / (high - low + 1e-9)))
     points = (np.vstack([line, (car.x, car.y)]) - (low + high) / 2) * (scale, -scale) + box.center

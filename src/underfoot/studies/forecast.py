@@ -70,7 +70,7 @@ def read_forecast(given: Any, folder: Path) -> Forecast:
         given if isinstance(given, dict) else {"before": given}, ["before", "during", "pace", *Exposure.model_fields]
     )
     spells = {}
-    for key in {"before", "during"} & fields.keys():
+    for key in filter(fields.__contains__, ("before", "during")):
         with under(key):
             spells[key] = weather_from(fields.pop(key), folder)
     with under("pace"):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from underfoot.core import limits
 from underfoot.core.errors import InputError
+from underfoot.studies.laps import LapTimer, is_loop
 from underfoot.studies.scene import Orders, Scene
 from underfoot.studies.telemetry import Recorder
 from underfoot.vehicles.car import Car
@@ -17,7 +18,6 @@ from underfoot.vehicles.driver import LONGEST_LOOK, Driver
 from underfoot.vehicles.vehicle import Vehicle
 
 RUN_OUT = 5.0  # s after the last timed control, where a scene has no duration
-PATIENCE = 10.0  # s without getting a wheelbase further, after which a driver gives up
 
 
 @dataclass
@@ -42,16 +42,13 @@ class _Entrant:
         self.result, self.recorder, self.is_running = Result(name), Recorder(self.car, name), True
         self._orders, self._times = orders, [control.at for control in orders.control]
         self._driver = None if orders.control else Driver(self.car, pace=orders.pace, top_speed=orders.top_speed)
-        track = scene.ground._plan.track
-        self._laps = scene.timing.laps if track and track.closed else 1
-        self._progress = self._driver.progress if self._driver else 0.0
-        self._start = self._progress if track and track.closed else 0.0
-        self._best = self._progress, 0.0
+        self._timer = LapTimer(self._driver) if self._driver else None
+        self._laps = scene.timing.laps if is_loop(scene.ground) else 1
         self.recorder.add(0.0, self._controls(0.0))
 
     @property
     def share_done(self) -> float:
-        return (self._progress - self._start) / (self._driver.length * self._laps) if self._driver else 0.0
+        return self._timer.laps.item() / self._laps if self._timer else 0.0
 
     def _controls(self, time: float) -> dict[str, float]:
         if self._driver:
@@ -70,21 +67,17 @@ class _Entrant:
         result.top_speed = max(result.top_speed, abs(car.speed))
         result.deepest_sinkage = max(result.deepest_sinkage, float(car.wheels.sinkage.max()))
         result.broke_through, result.tipped = (result.broke_through or car.broken_through, result.tipped or car.tipping)
-        if self._driver:
-            self._time_lap(self._driver, dt)
+        if self._driver and self._timer:
+            result.off_road_time += dt * (self._driver.margin < 0)
+            self._time_lap(self._timer)
 
-    def _time_lap(self, driver: Driver, dt: float) -> None:
-        result, before, self._progress = self.result, self._progress, driver.progress
-        result.off_road_time += dt * (driver.margin < 0)
-        line = self._start + driver.length * (len(result.lap_times) + 1)
-        if self._progress >= line:
-            late = dt * min((self._progress - line) / max(self._progress - before, 1e-12), 1)
-            result.lap_times.append(result.time - late - sum(result.lap_times))
-        if self._progress > self._best[0] + self.car.spec.wheelbase:
-            self._best = self._progress, result.time
+    def _time_lap(self, timer: LapTimer) -> None:
+        result = self.result
+        if not math.isnan(lap := timer.look(result.time).item()):
+            result.lap_times.append(lap)
         if len(result.lap_times) == self._laps:
             self.is_running, result.outcome = False, "finished"
-        elif result.time > self._best[1] + PATIENCE:
+        elif timer.is_hopeless.item():
             self.is_running, result.outcome, result.stuck = False, "gave up", True
 
 

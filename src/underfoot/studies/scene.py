@@ -57,6 +57,9 @@ class Orders(Spec):
     control: Annotated[tuple[Control, ...], parts(Control)] = ()
 
 
+VEHICLE_KEYS = ("preset", "file", "pressure", *Orders.model_fields, *Vehicle.model_fields)
+
+
 class Timing(Spec):
     name: Annotated[str, checked(text)] = "scene"
     duration: Annotated[float | None, measure("time", 1e-3, 1e6)] = None
@@ -77,7 +80,7 @@ def bundled() -> dict[str, Path]:
     return grounds.bundled(_SCENES)
 
 
-def load_scene(source: PathLike, **map_options: Any) -> Scene:
+def load_scene(source: PathLike, materials: Known | None = None, **map_options: Any) -> Scene:
     """A scene from its file or bundled name. A track or a map makes a scene with one vehicle."""
     path = grounds.locate("scene", source, bundled())
     if path.suffix.casefold() == ".toml":
@@ -85,8 +88,8 @@ def load_scene(source: PathLike, **map_options: Any) -> Scene:
             if any(names.find(key, ["ground", "vehicle", "vehicles", "sweep"]) for key in table):
                 if stated := [key for key, value in map_options.items() if value is not None]:
                     raise InputError(f"{stated[0]} is for a track or a map; a scene states its own ground.")
-                return from_table(table, path.parent, path.stem)
-    ground = grounds.load_ground(path, **map_options)
+                return from_table(table, path.parent, path.stem, materials)
+    ground = grounds.load_ground(path, materials=materials, **map_options)
     return Scene(Timing(name=path.stem[:200]), ground, [_usual_entrant(ground)])
 
 
@@ -97,16 +100,16 @@ def _usual_entrant(ground: Ground) -> tuple[Vehicle, Orders]:
     return lookup.vehicle("rc" if (track.left + track.right).max() < NARROWEST_FOR_CARS else "hatchback"), Orders()
 
 
-def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
+def from_table(table: Mapping[str, Any], folder: Path, name: str, materials: Known | None = None) -> Scene:
     fields = spelt(table, ["ground", "materials", "weather", "vehicle", "vehicles", "sweep", *Timing.model_fields])
     fields.pop("sweep", None)  # a run takes the scene as it stands
     with under("materials"):
-        known = _materials(fields.pop("materials", {}), folder)
+        known = _materials(fields.pop("materials", {}), folder, materials or {})
     with under("ground"):
         ground = _ground(fields.pop("ground", "asphalt"), folder, known)
     with under("weather"):
         forecast = read_forecast(fields.pop("weather", {}), folder)
-    key = "vehicles" if "vehicle" not in fields and "vehicles" in fields else "vehicle"
+    key = vehicle_key(fields)
     given = fields.pop(key, None)
     timing, listed = Timing(name=name[:200]).replace(**fields), given if isinstance(given, list) else [given]
     if not 1 <= len(listed) <= MOST_VEHICLES:
@@ -118,15 +121,15 @@ def from_table(table: Mapping[str, Any], folder: Path, name: str) -> Scene:
     return Scene(timing, ground, entrants, forecast)
 
 
-def _materials(given: Any, folder: Path) -> Known:
+def _materials(given: Any, folder: Path, known: Known) -> Known:
     if isinstance(given, dict):
-        return material_files.from_tables(given, {})
-    return material_files.load_materials(folder / files.as_path(given))
+        return material_files.from_tables(given, known)
+    return {**known, **material_files.load_materials(folder / files.as_path(given))}
 
 
 def _ground(given: Any, folder: Path, known: Known) -> Ground:
     if isinstance(given, dict) and any(names.find(key, ["file"]) for key in given):
-        options = spelt(given, ["file", *grounds.TILED_OPTIONS])
+        options = spelt(given, ["file", "road", "verge", "width", *grounds.TILED_OPTIONS])
         return grounds.load_ground(folder / files.as_path(options.pop("file")), materials=known, **options)
     if isinstance(given, dict):
         return MapTable(**given).ground(folder, known)
@@ -139,18 +142,41 @@ def _ground(given: Any, folder: Path, known: Known) -> Ground:
     return Ground(surface(given, known))
 
 
-def _entrant(given: Any, folder: Path, ground: Ground) -> tuple[Vehicle, Orders]:
+def vehicle_key(fields: Mapping[str, Any]) -> str:
+    if "vehicle" in fields and "vehicles" in fields:
+        raise InputError("there are both `vehicle` and `vehicles`; put them all under [[vehicle]].")
+    return "vehicles" if "vehicles" in fields else "vehicle"
+
+
+def vehicle_table(given: Any) -> dict[str, Any]:
     if isinstance(given, str):
-        given = {"file" if Path(given).suffix else "preset": given}
+        return {"file" if Path(given).suffix else "preset": given}
     if not isinstance(given, dict):
         raise InputError(f"a vehicle is {shown(given)}; give a preset's name, or a table under [[vehicle]].")
-    fields = spelt(given, ["preset", "file", "pressure", *Orders.model_fields, *Vehicle.model_fields])
-    orders = Orders(**{key: fields.pop(key) for key in Orders.model_fields if key in fields})
+    return spelt(given, VEHICLE_KEYS)
+
+
+def orders_in(vehicle: Mapping[str, Any]) -> Orders:
+    orders = Orders(**{key: each for key, each in vehicle.items() if key in Orders.model_fields})
     if any(later.at <= earlier.at for earlier, later in itertools.pairwise(orders.control)):
         with under("control"):
             raise InputError("each control's time has to be later than the one before.")
-    if not orders.control and ground.centre_line is None:
+    return orders
+
+
+def check_drivable(orders: Orders, ground: Ground) -> None:
+    if not orders.control and ground._plan.track is None:
         raise InputError("the ground has no centre line for the driver; give the vehicle a list of `control`.")
+
+
+def _entrant(given: Any, folder: Path, ground: Ground) -> tuple[Vehicle, Orders]:
+    table = vehicle_table(given)
+    check_drivable(orders := orders_in(table), ground)
+    return spec_in(table, folder), orders
+
+
+def spec_in(vehicle: Mapping[str, Any], folder: Path) -> Vehicle:
+    fields = {key: each for key, each in vehicle.items() if key not in Orders.model_fields}
     if "file" in fields and "preset" in fields:
         raise InputError("give either a preset or a file.")
     with under("file" if "file" in fields else "preset"):
@@ -158,4 +184,4 @@ def _entrant(given: Any, folder: Path, ground: Ground) -> tuple[Vehicle, Orders]
             base = lookup.vehicle(folder / files.as_path(fields.pop("file")))
         else:
             base = lookup.vehicle(names.choose("preset", fields.pop("preset", "hatchback"), lookup.presets()))
-    return base.replace(**lookup.with_tyre_files(fields, folder)), orders
+    return base.replace(**lookup.with_tyre_files(fields, folder))

@@ -20,9 +20,9 @@ class Stops(NamedTuple):
     time: Floats  # s
 
 
-def stops(spec: Any, ground: Any, speed: Any, count: int | None = None, threads: int | None = None) -> Stops:
+def stops(spec: Any, ground: Any, speed: Any) -> Stops:
     """Full brake from `speed` in a straight line, with no time to react. The arguments are `Fleet`'s."""
-    fleet = Fleet(spec, ground, count, speed=speed, threads=threads)
+    fleet = Fleet(spec, ground, speed=speed)
     before, travelled = fleet.speed, fleet.distance
     way, is_moving = np.sign(before), before != 0
     result = Stops(*np.where(is_moving, np.inf, np.zeros((2, 1))))

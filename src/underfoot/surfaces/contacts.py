@@ -53,7 +53,6 @@ class Contact:
     flattening: of the object. pit_depth: in the ground. sinkage: the pit, and any liquid deeper than 10 mm.
     aquaplaning: the share of the load that a liquid has lifted.
     cracked, floating: whether something broke or a sheet went under, and whether a liquid carries it all.
-    case: 0 if neither side yields, 1 if the object does, 2 if the surface does, 3 if both do.
     """
 
     friction: Value
@@ -86,6 +85,7 @@ class Contact:
 
     @property
     def case(self) -> Value:
+        """Which side yields: 0 for neither, 1 for the object, 2 for the surface and 3 for both."""
         return (self.flattening > 0) + 2 * (self.pit_depth > 0)
 
     def __str__(self) -> str:

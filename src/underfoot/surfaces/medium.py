@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from underfoot.catalogue import entries
+from underfoot.catalogue import entries, lookup
 from underfoot.catalogue.material import Material
 from underfoot.core import checks, names
 from underfoot.core.constants import AIR_DENSITY
@@ -31,6 +31,8 @@ _GASES = {"vacuum": Medium(0), "air": Medium(AIR_DENSITY, AIR_VISCOSITY)}
 def _named(name: str) -> Medium:
     if gas := names.find(name, _GASES):
         return _GASES[gas]
+    if "(" in name:
+        return as_medium(lookup.read(name))
     liquids = [each for each in entries.materials() if entries.entry(each).kind == "liquid"]
     return as_medium(entries.entry(names.choose("medium", name, [*_GASES, *liquids])))
 

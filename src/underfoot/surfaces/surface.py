@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from underfoot.catalogue import lookup
 from underfoot.catalogue.material import Material
 from underfoot.core import checks, limits
+from underfoot.core.constants import KELVIN
 from underfoot.core.errors import InputError, shown
 from underfoot.laws import friction
 
@@ -35,8 +36,8 @@ class Surface:
     """A base material under `layers` of (material, depth in m), bottom first.
 
     With no `temperature` (C), it is at -5 if it has ice or snow and otherwise at 20. Its liquids flow
-    at `current` m/s towards `current_heading`. `pits` is the share of its area where a crust is too
-    thin to carry anything, and `seed` decides where. A base given as text may have layers of its own.
+    at `current` m/s towards `current_heading` (rad). `pits` is the share of its area where a crust is
+    too thin to carry anything, and `seed` decides where. A base given as text may have layers of its own.
     """
 
     base: Material
@@ -75,7 +76,7 @@ class Surface:
             raise InputError("an ideal surface takes no layers; give a material as the base.")
         self.__dict__.update(fields, **_options(**{key: 0 if value is None else value for key, value in given.items()}))
         usual = self._usual_temperature if temperature is None else temperature
-        self.__dict__["temperature"] = checks.number("temperature", usual, -273.15, 2000, "temperature")
+        self.__dict__["temperature"] = checks.number("temperature", usual, -KELVIN, 2000, "temperature")
 
     @classmethod
     def ideal(

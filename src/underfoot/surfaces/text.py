@@ -12,9 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from underfoot.catalogue import entries, lookup
+from underfoot.catalogue.files import as_known
 from underfoot.catalogue.material import Material
 from underfoot.core import limits, names, phrases, units
 from underfoot.core.errors import InputError, shown
+from underfoot.core.files import PathLike
 from underfoot.core.spec import spelt
 from underfoot.surfaces.surface import Ideal, Surface
 
@@ -35,8 +37,8 @@ def conditions() -> dict[str, str]:
     return _conditions()["names"] | words
 
 
-def surface(text: str | Material | Surface, /, materials: lookup.Known | None = None) -> Surface:
-    """The surface that a text stands for. `materials` adds names of your own, as from `load_materials`.
+def surface(text: str | Material | Surface, /, materials: lookup.Known | PathLike | None = None) -> Surface:
+    """The surface that a text stands for. `materials` adds names of your own: a mapping, or a file.
 
     >>> surface("asphalt+0.3 mm ice + 0mm snow @ 30.2F"), surface("Wet_Asphalt")
     (surface('asphalt + 0.3mm ice @ -1C'), surface('wet asphalt'))
@@ -47,7 +49,7 @@ def surface(text: str | Material | Surface, /, materials: lookup.Known | None = 
         return Surface(text)
     if not isinstance(text, str) or len(text) > limits.TEXT:
         raise InputError(f"the surface is {shown(text)}; give a text such as 'wet asphalt', or a Surface.")
-    return _parse(text, materials) if materials else _parse_catalogued(text)
+    return _parse_catalogued(text) if materials is None else _parse(text, as_known(materials))
 
 
 @lru_cache(maxsize=1024)

@@ -2,9 +2,9 @@
 
 import re
 
+from underfoot.core.constants import INCH
 from underfoot.core.errors import InputError, shown
 
-INCH = 0.0254  # m
 _NUMBER = r"(\d{1,3}(?:[.,]\d{1,2})?)"
 _RIM = rf" ?(?:[A-Z]?R|[-/BD]) ?F?{_NUMBER}(?: ?(?:C|LT))?(?: \(?\d[\w/() +]*)?"
 _METRIC = re.compile(rf"(?:P|LT|T|ST)? ?{_NUMBER} ?/ ?{_NUMBER}{_RIM}", re.IGNORECASE)

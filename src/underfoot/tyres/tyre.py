@@ -14,7 +14,8 @@ from underfoot.tyres.sidewall import dimensions
 
 FITMENT = ("radius", "width", "aspect_ratio", "pressure")
 REFERENCE_LOAD = 4000.0  # N, on a tyre of the reference size
-REFERENCE_SIZE = 0.205 * 0.316  # m², width times radius
+REFERENCE_WIDTH, REFERENCE_RADIUS = 0.205, 0.316  # m
+REFERENCE_SIZE = REFERENCE_WIDTH * REFERENCE_RADIUS
 SHIFT_ALONG, SHIFT_ACROSS = 1.3, 0.65  # the carcass's stiffness over its vertical stiffness
 
 Stiffness = Annotated[float, measure("number", 1, 500)]
@@ -65,6 +66,10 @@ class Tyre(Spec):
     fit_error: Annotated[float | None, measure("number", 0), Field(exclude=True)] = None
     stated: Annotated[frozenset[str], Field(exclude=True)] = frozenset()  # of FITMENT, by the user
 
+    def __init__(self, /, **fields: Any) -> None:
+        fields = spelt(fields, type(self).model_fields)
+        super().__init__(**{"stated": frozenset(fields.keys() & FITMENT)} | fields)
+
     def replace(self, /, **changes: Any) -> Self:
         """A copy with some fields changed, or with another `size`."""
         changes = spelt(changes, ["size", *type(self).model_fields])
@@ -98,7 +103,7 @@ class Tyre(Spec):
 
     @property
     def shift_stiffness(self) -> tuple[float, float]:
-        """The force that shifts the tread one metre along and across, before it slips."""
+        """The force that shifts the tread along and across before it slips, in N/m."""
         return SHIFT_ALONG * self._vertical, SHIFT_ACROSS * self._vertical
 
     @cached_property
@@ -114,4 +119,4 @@ class Tyre(Spec):
         return self.name
 
     def __repr__(self) -> str:
-        return f"tyre({self.name!r}, radius={self.radius:g}, width={self.width:g}, pressure={self.pressure:g})"
+        return f"<Tyre {self.name!r}, radius {self.radius:g} m, width {self.width:g} m, at {self.pressure / 1e3:g} kPa>"

@@ -26,10 +26,11 @@ Columns = Mapping[str, Any]  # a figure's name, and its value for each car
 
 
 class Batch:
-    """Cars in blocks of lanes. It takes checked values only."""
+    """Cars in blocks of lanes. Its cars' values have been checked."""
 
-    def __init__(self, specs: Roster[Vehicle], grounds: Roster[Ground], marks: bool, most_threads: int) -> None:
-        self.count, self.marks, self.most_threads = len(specs.which), marks, most_threads
+    def __init__(self, specs: Roster[Vehicle], grounds: Roster[Ground], marks: bool, thread_cap: int | None) -> None:
+        self.count, self.marks, self.most_threads = len(specs.which), marks, threads.allowed(thread_cap)
+        self.thread_cap = thread_cap and int(thread_cap)  # as it was asked for: another machine has other cores
         self.specs, self.grounds, self.seating = specs, grounds, linking.seat(specs)
         self.wheel_count = specs.items[0].wheels
         self.bodies = blocks(Body, linking.blocks_for(self.count))

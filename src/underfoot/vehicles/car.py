@@ -26,7 +26,8 @@ _LARGE = 1e30
 class Car(Traffic[float]):
     """One car on a ground. A preset's name serves as a `spec`, and a surface's text as a `ground`.
 
-    A place that is left out is the ground's start. `marks` lets the wheels leave ruts and wear.
+    `x` and `y` are in m, `heading` in rad and `speed` in m/s. A place that is left out is the ground's start.
+    `marks` lets the wheels leave ruts and wear.
 
     >>> car = Car("hatchback", "ideal 0.5", speed=10)
     >>> car.step(3, brake=1)
@@ -49,7 +50,7 @@ class Car(Traffic[float]):
     ) -> None:
         specs, grounds = Roster((vehicle(spec),), _ONLY), Roster((as_ground(ground),), _ONLY)
         placed = _placing(grounds, x, y, heading, speed)
-        self._adopt(Batch(specs, grounds, checks.flag("marks", marks), most_threads=1))
+        self._adopt(Batch(specs, grounds, checks.flag("marks", marks), thread_cap=1))
         self._batch.place(_ONLY, **placed)
 
     def step(
@@ -90,6 +91,7 @@ class Car(Traffic[float]):
 
     @property
     def ground(self) -> Ground:
+        """The ground that it is on."""
         return self._batch.grounds.items[0]
 
     def __repr__(self) -> str:

@@ -10,7 +10,7 @@ from underfoot.core.checks import Floats
 from underfoot.core.constants import AIR_DENSITY, GRAVITY
 from underfoot.core.records import Records, record, record_type
 from underfoot.laws.curves import bulge_of
-from underfoot.tyres.tyre import Tyre
+from underfoot.tyres.tyre import REFERENCE_RADIUS, REFERENCE_WIDTH, Tyre
 from underfoot.vehicles import loads
 from underfoot.vehicles.state import WALL_STIFFNESS, Chassis, Corner
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 LONGEST_SUBSTEP, SHORTEST_SUBSTEP = 0.01, 2e-5  # s
 DAMPING_RATIO = 0.35  # of the body on its tyres' carcasses
 HANDBRAKE = 0.6  # g, from the rear wheels
-REFERENCE_WHEEL = 1.0 / (0.205 * 0.316**4)  # kg m² over width times radius to the fourth
+REFERENCE_WHEEL = 1.0 / (REFERENCE_WIDTH * REFERENCE_RADIUS**4)  # kg m² over width times radius to the fourth
 GEAR_SLOTS = 20  # reverse, the forward gears, and zeros
 
 

@@ -49,7 +49,7 @@ class Driver:
 
     @property
     def progress(self) -> Any:
-        """Metres along the centre line, counting on through laps."""
+        """Metres along the centre line, counting on through laps. A reset of the car starts it afresh."""
         return self._readout("progress")
 
     @property
@@ -61,6 +61,10 @@ class Driver:
     def margin(self) -> Any:
         """From the outer wheels to the road's edge, in m. It is negative off the road."""
         return self._readout("margin")
+
+    def _overlook_reset(self) -> None:
+        """Keep the laps so far, for cars that have just been put back on the road."""
+        self._trips["travelled"] = 0
 
     def _readout(self, name: str) -> Any:
         self._look()
@@ -96,6 +100,7 @@ class Driver:
         before = self._trips[["count", "length"]].copy()
         for name, values in zip(pilot.Trip.__annotations__, zip(*trips, strict=True), strict=False):
             self._trips[name] = np.array(values)[which]
-        is_new = self._trips[["count", "length"]] != before
+        self._trips["index"] = self._trips["index"] * self._trips["count"] // np.maximum(before["count"], 1)
+        is_new = self._trips["length"] != before["length"]
         self._trips["index"][is_new], self._trips["progress"][is_new] = -1, 0
         self._plans, self._routes = plans, np.concatenate(routes)

@@ -11,7 +11,6 @@ from underfoot.core import checks, limits
 from underfoot.core.checks import Floats, Ints
 from underfoot.core.errors import InputError, shown
 from underfoot.core.files import PathLike
-from underfoot.core.threads import allowed
 from underfoot.ground.ground import Ground, SurfaceLike, as_ground
 from underfoot.vehicles.batch import CONTROLS, Batch
 from underfoot.vehicles.lookup import vehicle
@@ -29,7 +28,7 @@ class Fleet(Traffic[Floats]):
 
     `spec` and `ground` are one for all, or one a car; so are the numbers. A place that is left out is
     the ground's start. `marks` lets the wheels leave ruts and wear. `threads` caps the threads used.
-    Every readout is a new array.
+    The units are `Car`'s, and every readout is a new array.
     """
 
     _cars = slice(None)
@@ -51,11 +50,10 @@ class Fleet(Traffic[Floats]):
             listed: list[Any] = [spec, ground, x, y, heading, speed]
             count = next((len(each) for each in listed if is_many(each)), 1)
         count = checks.whole("count", count, 1, limits.CARS)
-        most_threads = allowed(threads)
         specs, grounds = roster("spec", spec, count, vehicle), roster("ground", ground, count, as_ground)
         cars = np.arange(count)
         placed = placing(grounds, cars, {"x": x, "y": y, "heading": heading, "speed": speed})
-        self._adopt(Batch(specs, grounds, checks.flag("marks", marks), most_threads))
+        self._adopt(Batch(specs, grounds, checks.flag("marks", marks), threads))
         self._batch.place(cars, **placed)
 
     def step(
@@ -105,6 +103,7 @@ class Fleet(Traffic[Floats]):
 
     @property
     def count(self) -> int:
+        """How many cars there are."""
         return self._batch.count
 
     @property

@@ -21,8 +21,20 @@ class WheelLoads(np.ndarray[Any, Any]):
 
     tipping: bool = False
 
+    def __array_finalize__(self, source: Any) -> None:
+        self.tipping = getattr(source, "tipping", False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _as_loads, (np.asarray(self), self.tipping)
+
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         return np.asarray(array)[()]
+
+
+def _as_loads(values: Floats, tipping: bool) -> WheelLoads:
+    loads = values.view(WheelLoads)
+    loads.tipping = tipping
+    return loads
 
 
 def _levers(wheels: Floats) -> Floats:
@@ -123,8 +135,7 @@ def wheel_loads(
         shares = _on_springs(placed, rest, point)
     else:
         shares = _nearest_on_edge(placed, point)
-    loads = (weight * normal * shares).view(WheelLoads)
-    loads.tipping = bool(np.abs(shares @ placed - point).max() > _BALANCED)
+    loads = _as_loads(weight * normal * shares, bool(np.abs(shares @ placed - point).max() > _BALANCED))
     if loads.tipping:
         warnings.warn("the body tips over: its load falls outside its wheels", RuntimeWarning, stacklevel=2)
     return loads

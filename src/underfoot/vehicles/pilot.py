@@ -39,7 +39,7 @@ class Trip:
     progress: float  # the same, counting on through laps
     offset: float  # m to the left of the route
     margin: float  # m from the outer wheels to the road's edge
-    aim: float  # m/s
+    travelled: float  # m that the car had gone, at the last look
 
 
 @law
@@ -67,7 +67,9 @@ def _past(point: Waypoint, body: Body) -> float:
 
 @law
 def _locate(trip: Trip, route: Records, body: Body, half_track: float) -> None:
-    index = max(trip.index, 0)
+    if body.distance < trip.travelled:  # the car has been reset, or taken back
+        trip.index, trip.progress = -1, 0.0
+    index, trip.travelled = max(trip.index, 0), body.distance
     reach = LOST * (route[index].left + route[index].right) + abs(body.speed)
     is_lost = trip.index < 0 or (body.x - route[index].x) ** 2 + (body.y - route[index].y) ** 2 > reach * reach
     if is_lost:
@@ -120,14 +122,14 @@ def _pedals(
     trip: Trip, route: Records, body: Body, chassis: Chassis, scale: float, ratio: float, spin: float, lock: float
 ) -> tuple[float, float]:
     point, speed = route[trip.index], max(body.speed, scale)
-    trip.aim = min(point.speed, _ahead(trip, route, PEDAL_PREVIEW * scale * speed).speed)
+    aim = min(point.speed, _ahead(trip, route, PEDAL_PREVIEW * scale * speed).speed)
     if not trip.closed and trip.along >= trip.length:
         return 0.0, 1.0
     following = route[_moved(trip, trip.index, 1)]
     planned = min((following.speed**2 - point.speed**2) / (2.0 * point.step), 0.0)
-    planned *= clamp(2.0 * body.speed / trip.aim - 1.0, 0.0, 1.0)
+    planned *= clamp(2.0 * body.speed / aim - 1.0, 0.0, 1.0)
     strayed = clamp(-trip.margin / (point.left + point.right) * 4.0, 0.0, 0.6)
-    wanted = (trip.aim * (1.0 - strayed) - body.speed) / (PEDAL_TIME * scale) + planned + point.climb
+    wanted = (aim * (1.0 - strayed) - body.speed) / (PEDAL_TIME * scale) + planned + point.climb
     if wanted < 0.0:
         return 0.0, min(min(-wanted, 1.1 * point.grip) / trip.full_brake, 0.7) * clamp(
             2.0 - lock / SLIP_ALLOWED, 0.0, 1.0

@@ -5,8 +5,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from underfoot.catalogue.material import Material
 from underfoot.core.checks import Ints
 from underfoot.core.errors import InputError
+from underfoot.surfaces.surface import Surface
 
 T = TypeVar("T")
 
@@ -39,6 +41,7 @@ def roster(name: str, given: Any, count: int, read: Callable[[Any], T]) -> Roste
     if len(given) != count:
         raise InputError(f"there are {len(given):,} {name}s for {count:,} cars; give one, or one a car.")
     given, places = list(given), dict[T, int]()
-    distinct = {id(each): each for each in given}
+    keys = [each if isinstance(each, str | Material | Surface) else id(each) for each in given]
+    distinct = dict(zip(keys, given, strict=True))
     found = {key: places.setdefault(read(each), len(places)) for key, each in distinct.items()}
-    return Roster(tuple(places), np.array([found[id(each)] for each in given], np.int32))
+    return Roster(tuple(places), np.array([found[key] for key in keys], np.int32))

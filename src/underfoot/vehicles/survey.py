@@ -32,6 +32,8 @@ def _shift(body: Body, chassis: Chassis, work: Work, ratios: Floats) -> None:
     spin = min(abs(work.driven_spin), WHEELSPIN_IGNORED * abs(body.speed) / chassis.driven_radius)
     point = chassis.redline * between(LAZY_SHIFT, EAGER_SHIFT, work.throttle)
     gear = 0 if work.throttle < 0.0 or (work.throttle == 0.0 and body.gear == 0) else max(body.gear, 1)
+    while gear > 1 and ratios[gear] == 0.0:  # of an earlier spec
+        gear -= 1
     while gear > 0 and ratios[gear + 1] > 0.0 and spin * ratios[gear] > point:
         gear += 1
     while gear > 1 and spin * ratios[gear - 1] < SHIFT_GAP * point:

@@ -1,14 +1,15 @@
 """What `Car` and `Fleet` share: snapshots, pickling, and changes of spec or ground."""
 
+import weakref
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from underfoot.core.checks import Ints
 from underfoot.core.errors import InputError, shown
 from underfoot.ground.ground import Ground, GroundState, as_ground
-from underfoot.vehicles.batch import Batch, Columns
+from underfoot.vehicles.batch import CONTROLS, Batch, Columns
 from underfoot.vehicles.gauges import Gauges, V
 from underfoot.vehicles.lookup import vehicle
 from underfoot.vehicles.roster import Roster, roster
@@ -23,10 +24,23 @@ class Snapshot:
     _grounds: Roster[GroundState]
     _body: Columns
     _wheel: Columns
+    _origin: "tuple[weakref.ref[Batch], Roster[Ground]] | None" = None  # whose it is, and the grounds that they were on
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Snapshot, (self._specs, self._grounds, self._body, self._wheel)
+
+
+def _not_kept(control: str) -> property:
+    def refuse(*_: object) -> NoReturn:
+        raise AttributeError(f"{control} is not kept; give it to each step, as in step(dt, {control}=1)")
+
+    return property(refuse, refuse, doc="Give it to `step`.")
 
 
 class Traffic(Gauges[V]):
     """One car or many."""
+
+    throttle, brake, steer, handbrake = map(_not_kept, CONTROLS)
 
     def _adopt(self, batch: Batch) -> None:
         self._batch = batch
@@ -40,7 +54,7 @@ class Traffic(Gauges[V]):
         """A copy of the whole state, the ground's included."""
         grounds = self._batch.grounds
         states = Roster(tuple(ground.__getstate__() for ground in grounds.items), grounds.which)
-        return Snapshot(self._batch.specs, states, *self._batch.state())
+        return Snapshot(self._batch.specs, states, *self._batch.state(), (weakref.ref(self._batch), grounds))
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go back to a snapshot, bit for bit. The ground goes back too, for every car that is on it."""
@@ -50,7 +64,8 @@ class Traffic(Gauges[V]):
         if (shape := snapshot._wheel["spin"].shape) != (batch.count, batch.wheel_count):
             here = f"{batch.count:,} with {batch.wheel_count}"
             raise InputError(f"the snapshot is of {shape[0]:,} cars with {shape[1]} wheels, and here are {here}.")
-        grounds = batch.grounds
+        owner, stood_on = snapshot._origin or (None, batch.grounds)
+        grounds = stood_on if owner and owner() is batch else batch.grounds
         if np.array_equal(grounds.which, snapshot._grounds.which):
             for ground, state in zip(grounds.items, snapshot._grounds.items, strict=True):
                 ground._restore(state)
@@ -62,7 +77,7 @@ class Traffic(Gauges[V]):
 
     def __getstate__(self) -> tuple[Any, ...]:
         batch = self._batch
-        return batch.specs, batch.grounds, batch.marks, batch.most_threads, *batch.state()
+        return batch.specs, batch.grounds, batch.marks, batch.thread_cap, *batch.state()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._adopt(Batch(*state[:4]))

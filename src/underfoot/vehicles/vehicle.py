@@ -1,6 +1,5 @@
 """`Vehicle`: the frozen description of a car."""
 
-import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -8,6 +7,7 @@ from pydantic import Field
 
 from underfoot.catalogue.material import Share
 from underfoot.core import checks
+from underfoot.core.constants import RPM
 from underfoot.core.errors import InputError, shown
 from underfoot.core.spec import FieldError, Flag, Spec, checked, measure, one_of, spelt, text
 from underfoot.core.toml import under
@@ -15,7 +15,6 @@ from underfoot.tyres import lookup as tyres
 from underfoot.tyres.tyre import Tyre
 
 MOST_GEARS = 18
-RPM = math.pi / 30  # rad/s
 
 
 def _tyre(name: str, value: Any) -> Tyre:

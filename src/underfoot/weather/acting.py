@@ -9,8 +9,7 @@ from underfoot.catalogue.lookup import read
 from underfoot.core.records import Records
 from underfoot.ground.climate import Climate
 from underfoot.ground.ground import Ground
-from underfoot.ground.layout import lay_out, probe
-from underfoot.ground.marks import Marks
+from underfoot.ground.layout import mapped
 from underfoot.surfaces.surface import Layer, Surface
 from underfoot.weather import columns, hollows
 from underfoot.weather.columns import Exposure, State
@@ -63,10 +62,9 @@ def act(ground: Ground, airs: Records, exposure: Exposure, begin: Callable[[Surf
     surfaces, kept, ponds = zip(*exposed, strict=True)
     runoff, climate = np.array([1e-3 * each.plain.column["runoff"][0] if each else 0 for each in kept]), Climate(kept)
     if can_pond and runoff.any():
-        raster, layout = plan.heights, lay_out(plan, ground._surfaces, Marks(), Climate())
+        raster = plan.heights
         y, x = (np.indices(raster.values.shape) + 0.5) * raster.cell
-        under = probe(layout.site, 0, x + raster.x, y + raster.y, with_pits=False).surface
+        under = mapped(plan, ground._surfaces, x + raster.x, y + raster.y)
         if (classes := hollows.pond_classes(plan, runoff[under])).any():
             climate = Climate(kept, ponds, classes)
-    ground._climate = climate
-    ground._change(plan, surfaces)
+    ground._weathered(surfaces, climate)

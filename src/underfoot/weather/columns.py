@@ -9,14 +9,15 @@ import numpy as np
 from underfoot.catalogue import lookup
 from underfoot.catalogue.material import Material, Share
 from underfoot.core import checks, limits
-from underfoot.core.errors import InputError
+from underfoot.core.errors import InputError, warn
 from underfoot.core.records import Records, record, record_type
 from underfoot.core.spec import Flag, Spec, measure
 from underfoot.surfaces.surface import Layer, Surface
 from underfoot.weather import march
-from underfoot.weather.column import (
+from underfoot.weather.state import (
     CELLS,
     HOUR,
+    ICE,
     MATERIALS,
     SLABS,
     SLUSH,
@@ -65,8 +66,11 @@ class State:
 
 
 def _kind(material: Material) -> int | None:
+    """What weather takes a material for, if it is water, ice or snow."""
     name = lookup.base_name(material)
-    return MATERIALS.index(name) if name in MATERIALS else None
+    if name in MATERIALS:
+        return MATERIALS.index(name)
+    return {"solid": ICE, "loose": SNOW, "liquid": SLUSH}[material.kind] if material.thaw else None
 
 
 def _slab(material: Material, depth: float) -> tuple[int, float, float, float]:
@@ -87,6 +91,8 @@ def begin(surface: Surface, air_temperature: float, deep_temperature: float | No
         base = base if kind == WATER else lookup.read(UNDER_SNOW)
     if len(slabs) > SLABS or len(bed) + SLABS > limits.LAYERS:
         raise InputError(f"weather takes {limits.LAYERS - SLABS} layers under up to {SLABS} of water, ice and snow.")
+    if buried := next((layer.material for layer in bed if layer.material.thaw), None):
+        warn(f"weather does not reach the {buried.name} under the {bed[-1].material.name}, so that will not melt.")
     pond = slabs[-1][2] if slabs and slabs[-1][0] == WATER and slabs[-1][2] >= STANDING_FROM * WATER_DENSITY else 0.0
     top = surface.temperature if surface.temperature != surface._usual_temperature else air_temperature
     top = float(np.clip(top, -100, 0 if surface._usual_temperature < 0 else 100))

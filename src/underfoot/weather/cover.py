@@ -3,7 +3,7 @@
 from underfoot.core.constants import TINY
 from underfoot.core.jit import law, stage
 from underfoot.core.records import Records
-from underfoot.weather.column import (
+from underfoot.weather.state import (
     CRUST,
     ICE,
     ICE_DENSITY,

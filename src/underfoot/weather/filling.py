@@ -7,6 +7,7 @@ import pandas as pd
 
 from underfoot.core import checks
 from underfoot.core.checks import Floats
+from underfoot.laws.heat import saturation
 from underfoot.weather import sky
 from underfoot.weather.rows import RANGES, Place, Rows
 
@@ -53,8 +54,8 @@ def _optional(name: str, value: float | None, low: float, high: float) -> float 
     return None if value is None else checks.number(name, value, low, high)
 
 
-def _saturation(temperature: Floats) -> Floats:
-    return np.asarray(610.78 * np.exp(17.269 * temperature / (temperature + 237.3)))
+def _saturation(temperature: Any) -> Floats:
+    return np.asarray(saturation(temperature, False))
 
 
 def _falls(rows: Rows, air: Floats, humidity: Floats, assumed: float | None) -> tuple[Floats, Floats]:

@@ -5,13 +5,13 @@ and the ground are reduced to a conductance and a temperature. Where the cover i
 is held at 0 C, and what the two sides then supply is spent on melting or freezing.
 """
 
-from underfoot.core.constants import TINY
+from underfoot.core.constants import KELVIN, TINY
 from underfoot.core.jit import law, stage
 from underfoot.core.records import Records
 from underfoot.laws.curves import between, clamp
-from underfoot.laws.heat import KELVIN, STEFAN_BOLTZMANN, saturation
+from underfoot.laws.heat import STEFAN_BOLTZMANN, saturation
 from underfoot.weather import cover
-from underfoot.weather.column import (
+from underfoot.weather.state import (
     FROST,
     FUSION,
     HOUR,

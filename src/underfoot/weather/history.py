@@ -13,7 +13,7 @@ from underfoot.surfaces.stack import matter_of, records_of
 from underfoot.surfaces.surface import Surface
 from underfoot.tyres.tyre import REFERENCE_LOAD, Tyre
 from underfoot.weather import columns, march
-from underfoot.weather.column import FROST, ICE, MATERIALS, SLABS, SNOW, WATER
+from underfoot.weather.state import FROST, ICE, MATERIALS, SLABS, SNOW, WATER
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,13 +25,7 @@ THINNEST_ICE, THINNEST_SNOW, CLEAR_ICE = 2e-5, 5e-4, 2e-3  # m that name a state
 
 
 class History:
-    """What `Weather.on` gives.
-
-    table: a DataFrame with a row for each of the weather's. `ice_mm` counts frost and soft ice too, and
-        `water_mm` the liquid in snow. `friction` is the tyre's peak grip with 4 kN at 50 km/h.
-    surface: the `Surface` at the end. `surface_at(row)` gives any other.
-    water_balance: in mm. `fallen`, less the three losses, is the change in `stored`.
-    """
+    """What `Weather.on` gives: one surface through the weather."""
 
     def __init__(
         self, times: Any, start: columns.State, end: columns.State, rows: Records, layers: Records, tyre: Tyre
@@ -46,15 +40,19 @@ class History:
         )
 
     def surface_at(self, row: int) -> Surface:
+        """The surface at the time of one of the table's rows."""
         row = checks.whole("row", row, -len(self._rows), len(self._rows) - 1)
         return columns.surface_of(self._end.bed, self._rows[row], columns.cover_of(self._layers[row]))
 
     @property
     def surface(self) -> Surface:
+        """At the end."""
         return self.surface_at(-1)
 
     @property
     def water_balance(self) -> dict[str, float]:
+        """In mm: `fallen`, less `evaporated`, `drained` and `cleared`, is the change in `stored`."""
+
         def stored(state: columns.State) -> float:
             slabs = state.slabs[: state.column["slabs"][0]]
             return float(slabs["solid"].sum() + slabs["liquid"].sum() + state.column["moisture"][0])
@@ -64,6 +62,11 @@ class History:
 
     @cached_property
     def table(self) -> "pd.DataFrame":
+        """A row for each of the weather's, with the unit at the end of each header.
+
+        `ice_mm` counts frost and soft ice too, and `water_mm` the liquid in snow. `friction` is the tyre's
+        peak grip with 4 kN at 50 km/h.
+        """
         import pandas as pd
 
         rows, (bed, setting) = self._rows, records_of(self._end.bed, self._tyre.material)

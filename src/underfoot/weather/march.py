@@ -9,7 +9,7 @@ from underfoot.laws.curves import clamp
 from underfoot.laws.footing import stand
 from underfoot.laws.matter import LOOSE
 from underfoot.weather import cover, heat, water
-from underfoot.weather.column import FROST, PACKED_SNOW, SNOW, WATER, WET_SNOW, Column, Place, Row
+from underfoot.weather.state import FROST, PACKED_SNOW, SNOW, WATER, WET_SNOW, Column, Place, Row
 
 LONGEST_STEP = 900.0  # s
 THINNEST = 2e-6  # m; anything less is not shown as a layer
@@ -18,8 +18,8 @@ FROZEN_FIRMNESS = 200.0  # of soil at -2 C and below
 
 
 @stage
-def _note(row: Row, layers: Records, place: Place, column: Column, cells: Records, slabs: Records) -> int:
-    """Fill in a row and its layers, and give how many there are."""
+def _note(row: Row, layers: Records, place: Place, column: Column, cells: Records, slabs: Records) -> None:
+    """Fill in a row and its layers."""
     frozen = clamp(-0.5 * cells[1].temperature, 0.0, 1.0) * (place.softening > 0.0)
     row.firmness = (1.0 - place.softening * column.moisture / water.SOIL_HOLDS) * FROZEN_FIRMNESS**frozen
     row.temperature, count = column.temperature, 0
@@ -38,7 +38,6 @@ def _note(row: Row, layers: Records, place: Place, column: Column, cells: Record
             row.snow, row.snow_water = row.snow + depth, row.snow_water + 1e-3 * slab.solid
         elif slab.kind != WATER:
             row.ice += depth
-    return count
 
 
 @kernel("the weather model")

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from underfoot.core.checks import Floats
-from underfoot.laws.heat import KELVIN, STEFAN_BOLTZMANN
+from underfoot.core.constants import KELVIN
+from underfoot.laws.heat import STEFAN_BOLTZMANN
 
 _OVERCAST_LOSS = 0.78  # of the sunshine
 
@@ -32,10 +33,10 @@ def sun_height(seconds: ArrayLike, latitude: float, longitude: float) -> Floats:
     return np.asarray(np.sin(north) * np.sin(declination) + np.cos(north) * np.cos(declination) * np.cos(hour_angle))
 
 
-def shortwave(height: ArrayLike, cloud: ArrayLike) -> Floats:
-    """W/m² on level ground from the sine of the sun's elevation and the share of cloud, as in NORTRIP."""
+def _clear_shortwave(height: ArrayLike) -> Floats:
+    """W/m² on level ground from the sine of the sun's elevation, under a clear sky, as in NORTRIP."""
     up = np.clip(np.asarray(height), 0, 1)
-    return np.asarray(1367 * 0.825 * (1 - 0.001 * np.degrees(np.arccos(up))) * up * dimming(cloud))
+    return np.asarray(1367 * 0.825 * (1 - 0.001 * np.degrees(np.arccos(up))) * up)
 
 
 def dimming(cloud: ArrayLike) -> Floats:
@@ -55,4 +56,4 @@ def mean_clear_shortwave(ends: Floats, lengths: Floats, latitude: float, longitu
     rows = np.repeat(np.arange(len(ends)), counts)
     along = (np.arange(len(rows)) - (np.cumsum(counts) - counts)[rows] + 0.5) / counts[rows] - 0.5
     heights = sun_height((ends - lengths / 2)[rows] + along * sampled[rows], latitude, longitude)
-    return np.asarray(np.bincount(rows, shortwave(heights, 0)) / counts)
+    return np.asarray(np.bincount(rows, _clear_shortwave(heights)) / counts)

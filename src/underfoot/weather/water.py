@@ -7,7 +7,7 @@ from underfoot.core.jit import law, stage
 from underfoot.core.records import Records
 from underfoot.laws.curves import between
 from underfoot.weather import cover
-from underfoot.weather.column import (
+from underfoot.weather.state import (
     FROST,
     HOUR,
     ICE,

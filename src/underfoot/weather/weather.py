@@ -13,6 +13,7 @@ from underfoot.core import checks, names
 from underfoot.core.checks import Floats
 from underfoot.core.errors import InputError, shown
 from underfoot.core.records import Records, record_type
+from underfoot.core.spec import spelt
 from underfoot.ground.ground import Ground, SurfaceLike
 from underfoot.laws.heat import saturation
 from underfoot.surfaces.surface import Surface
@@ -20,9 +21,9 @@ from underfoot.surfaces.text import surface as as_surface
 from underfoot.tyres.lookup import tyre as as_tyre
 from underfoot.tyres.tyre import Tyre
 from underfoot.weather import acting, columns, sky
-from underfoot.weather.column import HOUR, Air
 from underfoot.weather.columns import Exposure
 from underfoot.weather.history import History
+from underfoot.weather.state import HOUR, Air
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,6 +64,7 @@ class Weather:
     def __init__(self, table: "pd.DataFrame", **options: Any) -> None:
         from underfoot.weather.filling import complete
 
+        options = spelt(options, ["latitude", "longitude", "utc_offset", "fill_gaps", "precipitation"])
         self.__dict__ = self._of(*complete(table, **options)).__dict__
 
     @classmethod
@@ -117,11 +119,15 @@ class Weather:
 
     @property
     def hours(self) -> float:
+        """How long it lasts."""
         return float(self._airs["span"].sum() / HOUR)
 
     @property
     def table(self) -> "pd.DataFrame":
-        """The weather in our own layout. Each row covers the time before it."""
+        """The weather in our own layout. Each row covers the time before it.
+
+        When such a table is read, its first row is taken to cover as long as its second.
+        """
         import pandas as pd
 
         figures = {header: self._airs[name] / unit for name, (header, unit) in HEADERS.items()}

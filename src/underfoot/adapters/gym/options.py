@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from underfoot.core.records import Records
 from underfoot.core.threads import allowed
 from underfoot.formats.grounds import load_ground
 from underfoot.ground.ground import Ground
+from underfoot.studies.forecast import weather_from
 from underfoot.surfaces.surface import Surface
 from underfoot.surfaces.text import surface
 from underfoot.vehicles import route
@@ -27,12 +29,12 @@ DEFAULTS: dict[str, Any] = {
     "vehicle": "rally",
     "surfaces": None,
     "weather": None,
-    "tyres": None,
+    "tyre": None,
     "mass": None,
     "random_start": False,
     "start_speed": 0.0,
     "laps": None,
-    "off_road": None,
+    "off_road_margin": None,
     "dt": 0.05,
     "wheels": False,
     "threads": None,
@@ -67,17 +69,17 @@ class Options(NamedTuple):
 
 def read(given: Mapping[str, Any]) -> Options:
     chosen = DEFAULTS | {names.choose("option", key, DEFAULTS): value for key, value in given.items()}
-    car, laps, off_road, threads = vehicle(chosen["vehicle"]), chosen["laps"], chosen["off_road"], chosen["threads"]
+    car, laps, off_road = vehicle(chosen["vehicle"]), chosen["laps"], chosen["off_road_margin"]
     rules = (
         checks.flag("random_start", chosen["random_start"]),
         checks.number("start_speed", chosen["start_speed"], 0, limits.SPEED, "speed"),
         math.inf if laps is None else checks.number("laps", laps, 1e-3, 1e6),
-        car.track if off_road is None else checks.number("off_road", off_road, 0, limits.DISTANCE, "length"),
+        car.track if off_road is None else checks.number("off_road_margin", off_road, 0, limits.DISTANCE, "length"),
         checks.number("dt", chosen["dt"], 1e-4, 1, "time"),
         _readouts(chosen["wheels"]),
-        allowed(threads),
+        allowed(chosen["threads"]),
     )
-    specs = _specs(car, chosen["tyres"], chosen["mass"])
+    specs = _specs(car, chosen["tyre"], chosen["mass"])
     maps = [_map(each, car) for each in _choices("track", chosen["track"])]
     routes = tuple(_route(car, each) for each in maps)
     return Options(car, specs, _venues(maps, chosen["surfaces"], chosen["weather"], len(specs)), routes, *rules)
@@ -99,7 +101,7 @@ def _readouts(given: Any) -> tuple[str, ...]:
 
 
 def _specs(car: Vehicle, tyres: Any, mass: Any) -> tuple[Vehicle, ...]:
-    shod = [car if each is None else car.replace(tyre=each) for each in _choices("tyres", tyres)]
+    shod = [car if each is None else car.replace(tyre=each) for each in _choices("tyre", tyres)]
     if mass is None:
         return tuple(shod)
     ends = [checks.number("mass", each, 0.01, 1e6, "mass") for each in _choices("mass", mass)]
@@ -122,7 +124,9 @@ def _route(car: Vehicle, ground: Ground) -> Records:
 
 
 def _weather(given: Any) -> Weather | None:
-    return given if isinstance(given, Weather | None) else Weather.named(given)
+    if isinstance(given, Weather | None):
+        return given
+    return weather_from(str(given) if isinstance(given, Path) else given, Path())
 
 
 def _swaps(maps: list[Ground], given: Any) -> dict[Surface, list[Surface]]:

@@ -29,10 +29,10 @@ class RallyEnv(Env[Observations, Any]):
 
     track: a bundled map, a file, a `Ground` with a road, or a seed for a generated loop.
     vehicle: a preset, a file or a `Vehicle`.
-    Drawn for each episode: `track`, `weather` and `tyres` from a list; `surfaces` from a list for each
+    Drawn for each episode: `track`, `weather` and `tyre` from a list; `surfaces` from a list for each
         surface of the track that it names; `mass` from (lightest, heaviest); the place, if `random_start`.
     start_speed, dt: in m/s and s.
-    laps, off_road: an episode ends after so many laps, or so many metres beyond the road's edge.
+    laps, off_road_margin: an episode ends after so many laps, or so many metres beyond the road's edge.
     wheels: True, or the names of the readouts of `Fleet.wheels` to put in `info`.
     """
 

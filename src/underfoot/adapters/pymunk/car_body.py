@@ -2,11 +2,12 @@
 
 import cmath
 import math
+from typing import NoReturn
 
 import pymunk
 
 from underfoot.adapters.pymunk.frame import Frame, pair
-from underfoot.core import checks
+from underfoot.core import checks, limits
 from underfoot.vehicles.batch import CONTROLS
 from underfoot.vehicles.car import _PLACES, Car
 from underfoot.vehicles.fleet import SpecLike
@@ -17,6 +18,7 @@ WIDTH = 1.18  # of the track
 CORNER = 0.15  # the corners' radius, over the width
 FRICTION, ELASTICITY = 0.4, 0.3  # of the bodywork; assumed. Pymunk multiplies them by the other shape's.
 
+_LIMITS = dict.fromkeys(("x", "y"), limits.DISTANCE) | dict.fromkeys(("speed", "side_speed", "yaw_rate"), limits.SPEED)
 State = tuple[complex, float, complex, float]  # place, angle, velocity and spin
 
 
@@ -63,6 +65,9 @@ class CarBody(pymunk.Body):
         self.car.spec = spec
         self._fit()
 
+    def __getstate__(self) -> NoReturn:
+        raise TypeError("a space with a car in it cannot be copied or pickled; keep `body.car.snapshot()` instead")
+
     def _fit(self) -> None:
         spec, scale = self.car.spec, self._frame.scale
         self._fitted, self.mass = spec, spec.mass
@@ -97,8 +102,12 @@ class CarBody(pymunk.Body):
         velocity = frame.to_ground(velocity) * cmath.rect(1, -heading)
         figures = {"x": place.real, "y": place.imag, "heading": heading, "yaw_rate": frame.hand * spin}
         figures |= {"cos": math.cos(heading), "sin": math.sin(heading)}
-        for name, value in (figures | {"speed": velocity.real, "side_speed": velocity.imag}).items():
-            state[_PLACES[name]] = checks.number(f"the car body's {name}", value)
+        figures |= {"speed": velocity.real, "side_speed": velocity.imag}
+        for name, value in figures.items():
+            limit = _LIMITS.get(name, math.inf)
+            checks.number(f"the car body's {name}", value, -limit, limit)
+        for name, value in figures.items():
+            state[_PLACES[name]] = value
         self._agreed = self._of_car(), self._of_body()
 
     def _advance(self, dt: float) -> None:

@@ -9,7 +9,7 @@ from underfoot.adapters.pymunk.stepping import STUCK
 from underfoot.core.checks import Floats
 from underfoot.core.jit import kernel, law
 from underfoot.core.records import Records
-from underfoot.laws.curves import between, clamp
+from underfoot.laws.curves import between
 
 _SLOWEST, _LAST = float(SPEEDS[0]), len(SPEEDS) - 1.000001
 
@@ -39,7 +39,7 @@ TOUCH = np.dtype(
 
 @law
 def _at_speed(table: Floats, speed: float) -> float:
-    place = clamp(math.log2(max(speed, _SLOWEST) / _SLOWEST), 0.0, _LAST)
+    place = min(math.log2(speed / _SLOWEST), _LAST) if speed > _SLOWEST else 0.0  # so that NaN is no index
     return between(table[int(place)], table[int(place) + 1], place - int(place))
 
 

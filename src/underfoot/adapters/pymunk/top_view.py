@@ -75,11 +75,20 @@ class TopView:
         y_down: bool = False,
         origin: tuple[float, float] = (0, 0),
     ) -> None:
-        self.space, self.ground = one("space", space, pymunk.Space), as_ground(ground)
+        self.space, self.ground = one("space", space, pymunk.Space), ground
         hand = -1.0 if checks.flag("y_down", y_down) else 1.0
         self._frame = Frame(check_scale(scale), hand, complex(*checks.vector("origin", origin, 2, limits.DISTANCE)))
         self._sliders: dict[pymunk.Body, _Slider] = {}
         self._cars: list[CarBody] = []
+
+    @property
+    def ground(self) -> Ground:
+        """What sliding bodies lie on. It can be set."""
+        return self._ground
+
+    @ground.setter
+    def ground(self, ground: Ground | SurfaceLike) -> None:
+        self._ground = as_ground(ground)
 
     def add(self, body: pymunk.Body, material: str | Material, *, rolling: bool = False) -> None:
         """Let a dynamic body feel the ground's friction and slope: sliding, or `rolling` as a solid ball.

@@ -19,9 +19,9 @@ from underfoot.ground.polygons import Polygon
 from underfoot.ground.screen import Screen
 from underfoot.surfaces.surface import Surface
 from underfoot.weather.acting import Kept
-from underfoot.weather.column import CELLS, MATERIALS, SLABS, Column, Slab
 from underfoot.weather.columns import SPARE_SLABS, State
 from underfoot.weather.hollows import DEPTHS
+from underfoot.weather.state import CELLS, MATERIALS, SLABS, Column, Slab
 
 
 def write_plan(plan: Plan) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from underfoot.bodies.body import Body
 from underfoot.bodies.mesh import Mesh
 from underfoot.catalogue.material import Material
 from underfoot.core import checks, limits
-from underfoot.core.threads import allowed
 from underfoot.formats.snapshots.parts import Surfaces, figures, indices
 from underfoot.ground.ground import Ground
 from underfoot.surfaces.medium import Medium
@@ -36,7 +35,7 @@ def write_cars(cars: Car | Fleet) -> dict[str, Any]:
     return {
         "vehicles": specs,
         "marks": batch.marks,
-        "threads": batch.most_threads,
+        "threads": batch.thread_cap,
         "cars": bodies,
         "wheels": wheels,
     } | places
@@ -58,9 +57,8 @@ def read_cars(kind: type[Car] | type[Fleet], table: dict[str, Any], grounds: lis
     }
     indices("a gear", table["cars"]["gear"], MOST_GEARS + 1)
     checks.array("a wheel's load", [wheels["load"], wheels["pressed"]], 0)
-    threads = allowed(table["threads"])
     cars = kind.__new__(kind)
-    cars._adopt(Batch(rosters[0], rosters[1], bool(table["marks"]), threads))  # type: ignore[arg-type]
+    cars._adopt(Batch(rosters[0], rosters[1], bool(table["marks"]), table["threads"]))  # type: ignore[arg-type]
     cars._batch.write(np.arange(count), bodies, wheels)
     return cars
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from underfoot.catalogue.entries import materials
 from underfoot.catalogue.lookup import Known
 from underfoot.core import limits, names
-from underfoot.core.errors import InputError, at, shown
+from underfoot.core.errors import InputError, at, shown, warn
 from underfoot.formats.tiled.nodes import Node
 from underfoot.surfaces.surface import Surface
 from underfoot.surfaces.text import surface
@@ -39,6 +40,8 @@ class Naming:
             with at(f"the mapping of {shown(name)}"):
                 is_ignored = given is None or (isinstance(given, str) and not given)
                 self._mapped[names.plain(name)] = None if is_ignored else surface(given, known)
+        self._unused = {names.plain(name): name for name in mapping}
+        self._doubtful: dict[str, str] = {}
         self._read: dict[str, Surface | InputError] = {}
         self._unknown: dict[str, str] = {}
         self.codes: dict[Surface, int] = {}
@@ -56,6 +59,8 @@ class Naming:
                 if len(self._unknown) >= MOST_UNKNOWN:
                     self.check()
                 break
+            if found is not None and len(self._doubtful) < MOST_UNKNOWN:
+                self._doubtful.setdefault(tag.name, tag.source)
         return UNNAMED
 
     def check(self) -> None:
@@ -63,13 +68,23 @@ class Naming:
         if self._unknown:
             lines = [f"  {shown(name)} ({source}): {self._read[name]}" for name, source in self._unknown.items()]
             advice = (
-                "Give each a surface with mapping= (--map NAME=SURFACE), or None (--map NAME=) to pass over it. "
+                "Give each a surface with mapping= (--mapping NAME=SURFACE), or None (NAME=) to pass over it. "
                 "layers= (--layer) chooses the layers that are ground, and default= (--default) is for untagged tiles."
             )
             raise InputError("\n".join(["these names are not known surfaces:", *lines, advice]))
 
+    def warn_of_slips(self) -> None:
+        """Neither of these is an error: a mapping may serve many maps, and a name may be about anything."""
+        for name in list(self._unused.values())[:MOST_UNKNOWN]:
+            if meant := names.misspelt(name, self._read):
+                warn(f"the mapping has {shown(name)}, which is not in the map. Did you mean {shown(meant)}?")
+        for name, source in self._doubtful.items():
+            if meant := names.misspelt(name, [*materials(), *(self._known or ())]):
+                warn(f"{shown(name)} ({source}) is not a surface, and was passed over. Did you mean {shown(meant)}?")
+
     def _surface(self, name: str) -> Surface | InputError | None:
         if names.plain(name) in self._mapped:
+            self._unused.pop(names.plain(name), None)
             return self._mapped[names.plain(name)]
         if name not in self._read:
             try:

@@ -51,6 +51,7 @@ def read_tiled(
             for each in sheets:
                 naming.code(layering.insisting(each.layer) if each.has_gaps else [])
         naming.check()
+        naming.warn_of_slips()
         plan = _plan(mosaic.lay(sheets, tile, None if is_infinite else size), shapes, screen)
         ground = Ground._of(GroundState(plan, (surface(USUAL_SURFACE) if base is None else base, *naming.codes)))
         ground.start = _start(ground, starts, sheets, tile)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from underfoot.core.constants import KELVIN
 from underfoot.core.errors import InputError, shown
 
 
@@ -12,7 +13,7 @@ class Unit(NamedTuple):
     per_row: bool = False  # an amount since the row before, and so not yet a rate
 
 
-_TEMPERATURE = {"C": Unit(1), "F": Unit(5 / 9, 32), "K": Unit(1, 273.15)}
+_TEMPERATURE = {"C": Unit(1), "F": Unit(5 / 9, 32), "K": Unit(1, KELVIN)}
 _WIND = {"m/s": Unit(1), "km/h": Unit(1 / 3.6), "mph": Unit(0.44704), "kn": Unit(1852 / 3600), "ft/s": Unit(0.3048)}
 _WATER = {
     "mm/h": Unit(1),

@@ -130,6 +130,9 @@ def _ranged(key: Key, fields: dict[str, Any], is_sampled: bool) -> Axis:
     name, ends = ".".join(key), [fields.get("from"), fields.get("to")]
     if (unit := _unit_of(ends)) is None:
         raise InputError(f"{name} is {shown(fields)}; give `from` and `to` as numbers, or with units of one kind.")
+    for each in (*ends, fields.get("step", 0)) if unit.size != 1 or unit.zero else ():
+        if each != 0 and not _typed_unit(each):
+            raise InputError(f"the range of {name} has {shown(each)} beside {unit.name}; give that its unit too.")
     low, high = (checks.number(name, each, -1e100, 1e100, unit.kind) for each in ends)
     spacings = fields.keys() & {"count", "step"}
     if is_sampled and not spacings:

@@ -1,24 +1,21 @@
 """From a case's picks to its ground, vehicle and orders. Cases share whichever of those they can."""
 
-import itertools
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from underfoot.core import files, names
+from underfoot.core import files, limits, names
 from underfoot.core.errors import InputError, shown
-from underfoot.core.spec import spelt
 from underfoot.ground.ground import Ground
 from underfoot.studies.forecast import Forecast
-from underfoot.studies.scene import Orders, Timing, from_table
+from underfoot.studies.scene import Orders, Timing, check_drivable, from_table, orders_in, spec_in, vehicle_table
 from underfoot.studies.sweep.axes import Axis, Key
 from underfoot.vehicles.vehicle import Vehicle
 
 WORLD_KEYS = ("ground", "materials", "weather")
 SCENE_KEYS = (*WORLD_KEYS, "vehicle", *Timing.model_fields)
 ORDER_KEYS = tuple(Orders.model_fields)
-VEHICLE_KEYS = ("preset", "file", "pressure", *ORDER_KEYS, *Vehicle.model_fields)
 _STANDING: dict[str, Any] = {"control": [{}]}  # orders that any ground takes
 Table = Mapping[str, Any]
 
@@ -29,14 +26,6 @@ class Case(NamedTuple):
     spec: Vehicle
     orders: Orders
     timing: Timing
-
-
-def vehicle_table(given: Any) -> dict[str, Any]:
-    if isinstance(given, str):
-        return {"file" if Path(given).suffix else "preset": given}
-    if not isinstance(given, dict):
-        raise InputError(f"a vehicle is {shown(given)}; give a preset's name, or a table under [[vehicle]].")
-    return spelt(given, VEHICLE_KEYS)
 
 
 def _opened(name: str, text: str) -> dict[str, Any]:
@@ -94,15 +83,11 @@ def _world(table: Table, folder: Path) -> tuple[Ground, Forecast]:
 
 
 def _spec(table: Table, folder: Path) -> Vehicle:
-    fields = {key: each for key, each in table["vehicle"].items() if key not in ORDER_KEYS}
-    return from_table({"vehicle": fields | _STANDING}, folder, "case").entrants[0][0]
+    return spec_in(table["vehicle"], folder)
 
 
 def _orders(table: Table, folder: Path) -> Orders:
-    orders = Orders(**{key: each for key, each in table["vehicle"].items() if key in ORDER_KEYS})
-    if any(later.at <= earlier.at for earlier, later in itertools.pairwise(orders.control)):
-        raise InputError("each control's time has to be later than the one before.")
-    return orders
+    return orders_in(table["vehicle"])
 
 
 def _timing(table: Table, folder: Path) -> Timing:
@@ -138,8 +123,9 @@ class Cases:
                 raise InputError(part)
             parts.append(part)
         (ground, forecast), spec, orders, timing = parts
-        if not orders.control and ground._plan.track is None:
-            raise InputError("the ground has no centre line for the driver; give the vehicle a list of `control`.")
+        check_drivable(orders, ground)
+        if (timing.duration or (orders.control[-1].at if orders.control else 0)) / timing.step > limits.SCENE_STEPS:
+            raise InputError(f"it would take over {limits.SCENE_STEPS:,} steps; give a shorter time or a longer step.")
         return Case(ground, forecast, spec, orders, timing)
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from underfoot.core.checks import Ints
-from underfoot.studies.run import PATIENCE, RUN_OUT
+from underfoot.studies.laps import LapTimer
+from underfoot.studies.run import RUN_OUT
 from underfoot.studies.scene import Control
 from underfoot.studies.sweep.cases import Case
 from underfoot.vehicles.batch import CONTROLS
@@ -82,12 +83,8 @@ class Lapping:
 
     def __init__(self, cases: Sequence[Case], results: Results, fleet: Fleet) -> None:
         self._driver = Driver(fleet, pace=cases[0].orders.pace, top_speed=cases[0].orders.top_speed)
-        is_loop = np.array([bool((track := case.ground._plan.track) and track.closed) for case in cases])
-        self._laps_left = np.where(is_loop, [case.timing.laps for case in cases], 1)
-        self._progress, self._length = self._driver.progress, self._driver.length
-        self._line, self._lap_began = self._progress * is_loop + self._length, np.zeros(len(cases))
-        self._best, self._best_at = self._progress.copy(), np.zeros(len(cases))
-        self._wheelbase = np.array([case.spec.wheelbase for case in cases])
+        self._timer = LapTimer(self._driver)
+        self._laps = np.where(self._timer.are_loops, [case.timing.laps for case in cases], 1)
         self.ends = np.full(len(cases), cases[0].timing.duration or math.inf)
         self._results = results
         results["off_road_time_s"][:] = 0
@@ -97,21 +94,10 @@ class Lapping:
         pieces, results = math.ceil(dt / LONGEST_LOOK), self._results
         for _ in range(pieces):
             self._driver.step(dt / pieces)
-        before, progress, now = self._progress, self._driver.progress, time + dt
         results["off_road_time_s"] += dt * (is_running & (self._driver.margin < 0))
-        if (lapped := is_running & (progress >= self._line)).any():
-            crossed = (now - dt * np.minimum((progress - self._line) / np.maximum(progress - before, 1e-12), 1))[lapped]
-            results["lap_time_s"][lapped] = np.fmin(results["lap_time_s"][lapped], crossed - self._lap_began[lapped])
-            self._lap_began[lapped] = crossed
-            self._line[lapped] += self._length[lapped]
-            self._laps_left[lapped] -= 1
-        further = progress > self._best + self._wheelbase
-        self._best[further], self._best_at[further], self._progress = progress[further], now, progress
-        finished = is_running & (self._laps_left == 0)
-        gave_up = is_running & ~finished & (now > self._best_at + PATIENCE)
-        results["outcome"][finished], results["outcome"][gave_up], results["stuck"][gave_up] = (
-            "finished",
-            "gave up",
-            True,
-        )
+        np.fmin(results["lap_time_s"], self._timer.look(time + dt), out=results["lap_time_s"], where=is_running)
+        finished = is_running & (self._timer.count == self._laps)
+        gave_up = is_running & ~finished & self._timer.is_hopeless
+        results["outcome"][finished], results["outcome"][gave_up] = "finished", "gave up"
+        results["stuck"] |= gave_up
         return finished | gave_up

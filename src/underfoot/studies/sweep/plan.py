@@ -13,8 +13,9 @@ from underfoot.core.spec import spelt
 from underfoot.core.toml import under
 from underfoot.formats import grounds
 from underfoot.studies import scene
+from underfoot.studies.scene import VEHICLE_KEYS, vehicle_table
 from underfoot.studies.sweep.axes import Axis, Design, Key, flattened, read_axis
-from underfoot.studies.sweep.cases import SCENE_KEYS, VEHICLE_KEYS, files_read, vehicle_table
+from underfoot.studies.sweep.cases import SCENE_KEYS, files_read
 from underfoot.studies.sweep.parcel import Parcel, pack
 
 MOST_CASES = 100_000_000
@@ -54,7 +55,7 @@ def load_plan(source: PathLike) -> Plan:
         with under("sweep"):
             design = _design(table.pop("sweep", None))
         with under("vehicle"):
-            table["vehicle"], design = _one_vehicle(table.pop("vehicle", table.pop("vehicles", None)), design)
+            table["vehicle"], design = _one_vehicle(table.pop(scene.vehicle_key(table), None), design)
         if design.count > MOST_CASES:
             raise InputError(f"the sweep has {design.count:,} cases; the limit is {MOST_CASES:,}.")
         name = scene.Timing(name=table.get("name", path.stem[:200])).name

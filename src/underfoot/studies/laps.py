@@ -1,0 +1,61 @@
+"""Timing the laps of one car, or of a fleet."""
+
+from typing import Any
+
+import numpy as np
+
+from underfoot.core.checks import Floats
+from underfoot.ground.ground import Ground
+from underfoot.vehicles.driver import Driver
+
+PATIENCE = 10.0  # s without getting a wheelbase further, after which a driver gives up
+
+
+def is_loop(ground: Ground) -> bool:
+    return bool(ground._plan.track and ground._plan.track.closed)
+
+
+def clock(seconds: float) -> str:
+    """A lap's time.
+
+    >>> clock(59.999), clock(83.456)
+    ('1:00.00', '1:23.46')
+    """
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
+
+
+class LapTimer:
+    """A lap of a loop ends where the car began, and an open road at its end. Arrays have an entry a car."""
+
+    def __init__(self, driver: Driver, time: float = 0.0) -> None:
+        batch = driver._cars._batch
+        self.are_loops = np.array([is_loop(each) for each in batch.grounds.items])[batch.grounds.which]
+        self._wheelbase = np.array([each.wheelbase for each in batch.specs.items])[batch.specs.which]
+        self._driver, self._time = driver, time
+        self._progress, self._length = np.atleast_1d(driver.progress, driver.length)
+        self._start = self._progress * self.are_loops
+        self.count, self.began = np.zeros(batch.count, int), np.full(batch.count, time)
+        self._best, self._best_at = self._progress, self.began
+
+    @property
+    def laps(self) -> Floats:
+        """How many have been driven, with the share of this one."""
+        return np.asarray((self._progress - self._start) / self._length)
+
+    @property
+    def is_hopeless(self) -> Any:
+        return self._time > self._best_at + PATIENCE
+
+    def look(self, time: float) -> Floats:
+        """The time of each lap that has ended since the last look, and NaN for the other cars."""
+        before, progress = self._progress, np.atleast_1d(self._driver.progress)
+        beyond = progress - self._start - self._length * (self.count + 1)
+        crossed = time - (time - self._time) * np.minimum(beyond / np.maximum(progress - before, 1e-12), 1)
+        has_lapped, is_further = beyond >= 0, progress > self._best + self._wheelbase
+        times = np.where(has_lapped, crossed - self.began, np.nan)
+        self.count, self.began = self.count + has_lapped, np.where(has_lapped, crossed, self.began)
+        self._best = np.where(is_further, progress, self._best)
+        self._best_at = np.where(is_further, time, self._best_at)
+        self._progress, self._time = progress, time
+        return times
