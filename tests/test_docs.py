@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -18,12 +19,50 @@ def blocks(text, language):
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)
 
 
+def save_files(text):
+    """Write each file that a page tells its reader to save."""
+    for name, content in re.findall(r"[Ss]ave [^\n]* as `([\w.]+)`[^\n]*\n\n```\w+\n(.*?)^```", text, re.S | re.M):
+        Path(name).write_text(content)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_code_runs_and_its_links_lead_somewhere(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = page.read_text(encoding="utf-8")
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    save_files(text := page.read_text(encoding="utf-8"))
     exec(compile("\n".join(blocks(text, "python")), page.name, "exec"), {})
-    assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (page.parent / link).exists()] == []
+    assert [link for link in re.findall(r"\]\((?!https:)([^)#]+)", text) if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["vehicle-studies.md", "tiled.md"])
+def test_a_guides_commands_run(page, command):
+    save_files(text := (ROOT / "docs" / page).read_text(encoding="utf-8"))
+    lines = "".join(blocks(text, "sh")).splitlines()
+    assert lines
+    for line in lines:
+        assert (ran := command(*shlex.split(line, comments=True)[1:])).code == 0, ran.err
+
+
+@pytest.mark.parametrize(
+    ("row", "arguments"),
+    [
+        ("stop", "stop"),
+        ("run", "run --duration 1"),
+        ("sweep", "sweep scene.toml"),
+        ("weather", "weather shower"),
+        ("roulette", "roulette"),
+        ("fit", "fit pairs.csv"),
+        ("materials", "materials"),
+        ("materials NAME", "materials ice"),
+        ("materials NAME NAME", "materials ice wood"),
+        ("lab", "lab"),
+    ],
+)
+def test_a_commands_json_has_the_documented_keys(row, arguments, command):
+    Path("scene.toml").write_text('[[vehicle]]\ncontrol = [{ brake = 1 }]\n[sweep]\nground = ["ice"]')
+    Path("pairs.csv").write_text("a,b,friction\nwood,steel,0.3\n")
+    keys = re.search(rf"^\| `{row}` \|(.*)", (ROOT / "docs" / "commands.md").read_text(encoding="utf-8"), re.M)[1]
+    assert set(command(*arguments.split(), "--json").json) == set(re.findall(r"`(\w+)`", keys))
 
 
 @pytest.mark.parametrize("section", ["Scenes", "Maps", "Vehicles", "Materials"])
