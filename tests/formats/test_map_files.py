@@ -45,3 +45,8 @@ def test_own_materials_are_a_mapping_or_a_file(load, tmp_path):
     for materials in (5, ["oak"], {"oak": "wood"}):
         with pytest.raises(uf.InputError, match="give a mapping"):
             load('surface = "ice"', materials=materials)
+
+
+def test_text_pasted_from_a_web_page_loads(load, tmp_path):
+    (tmp_path / "pasted.toml").write_text('surface =\u00a0"ice"', encoding="utf-8")
+    assert uf.load_ground(tmp_path / "pasted.toml").surfaces == load('surface = "ice"').surfaces

@@ -1,13 +1,12 @@
 """Text cut into rows of cells, for every reader of tables."""
 
 import csv
-import io
 import itertools
 import re
 from collections.abc import Iterator
 
 from underfoot.core.errors import InputError
-from underfoot.core.files import PathLike
+from underfoot.core.files import PathLike, lines_of
 
 SEPARATORS = ",;\t| "
 _HEADER_WITHIN = 60, 100_000  # rows, and characters, from the top
@@ -16,7 +15,7 @@ _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]$|#+$)|```")  # but not a spreadshee
 
 def rows_of(path: PathLike, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each row that has something in it, and its line."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines_of(path, text), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for row in reader:

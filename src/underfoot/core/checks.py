@@ -66,6 +66,8 @@ def array(name: str, value: Any, low: float = -math.inf, high: float = math.inf,
     """Finite floats of any shape, each from `low` to `high`. It may share memory with `value`."""
     if isinstance(value, str | float | int):
         return np.array(number(name, value, low, high, kind))
+    if _size(value) > limits.CELLS:
+        raise InputError(f"{name} has {_size(value):,} values; the limit is {limits.CELLS:,}.")
     try:
         given = np.asarray(value)
         if given.dtype.kind not in "biufO" or value is None:
@@ -110,6 +112,13 @@ def shared_shape(arrays: Mapping[str, Floats]) -> tuple[int, ...]:
     if math.prod(shape) > limits.CONTACTS:
         raise InputError(f"the arrays make {math.prod(shape):,} cases; the limit is {limits.CONTACTS:,}.")
     return shape
+
+
+def _size(value: Any) -> int:
+    """Of an array or a range, which can be vast without taking any memory."""
+    if isinstance(value, range):
+        return (value.stop - value.start) // value.step
+    return int(value.size) if isinstance(value, np.ndarray) else 0
 
 
 def _wanted(low: float, high: float, kind: str) -> str:

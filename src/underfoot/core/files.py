@@ -31,14 +31,14 @@ def is_file(path: object) -> bool:
         return False
 
 
-def read_bytes(path: PathLike) -> bytes:
+def read_bytes(path: PathLike, most: int = limits.FILE_BYTES) -> bytes:
     file = as_path(path)
     try:
         size = file.stat().st_size
         if not file.is_file():
             raise InputError(f"{path}: this is not a file.")
-        if size > limits.FILE_BYTES:
-            raise InputError(f"{path}: it has {size >> 20} MB; the limit is {limits.FILE_BYTES >> 20} MB.")
+        if size > most:
+            raise InputError(f"{path}: it has {size >> 20} MB; the limit is {most >> 20} MB.")
         if (read := _READ.get()) is not None:
             read.append(file)
         return file.read_bytes()
@@ -46,9 +46,9 @@ def read_bytes(path: PathLike) -> bytes:
         raise InputError(f"{path}: cannot read it: {error.strerror}.") from None
 
 
-def read_text(path: PathLike) -> str:
+def read_text(path: PathLike, most: int = limits.FILE_BYTES) -> str:
     """A file's text with plain line ends, from UTF-8, UTF-16 or Windows' Western encoding."""
-    data = read_bytes(path)
+    data = read_bytes(path, most)
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if is_wide else "utf-8-sig")
@@ -57,6 +57,23 @@ def read_text(path: PathLike) -> str:
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines_of(path: PathLike, text: str) -> Iterator[str]:
+    """One at a time, each with its end, so that a large text is not held twice."""
+    start, number = 0, 1
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        if end - start > limits.LINE:
+            raise InputError(f"{path}, line {number}: it has over {limits.LINE:,} characters, which is the limit.")
+        yield text[start:end]
+        start, number = end, number + 1
+
+
+def check_nesting(path: PathLike, text: str) -> None:
+    """Refuse XML or JSON before its parser makes an object of each of too many parts."""
+    if sum(map(text.count, "<[{")) > limits.NESTED or text.count(",") > limits.CELLS + limits.NESTED:
+        raise InputError(f"{path}: it has over {limits.NESTED:,} parts or {limits.CELLS:,} values; give fewer.")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from underfoot.core import names
+from underfoot.core import limits, names
 from underfoot.core.errors import InputError, shown
 from underfoot.core.files import PathLike, read_text
 from underfoot.core.spec import FieldError
@@ -19,7 +19,7 @@ _KEY = re.compile(r"""\s*([\w\-. "']+)=""")
 @contextmanager
 def document(path: PathLike, version: int) -> Iterator[dict[str, Any]]:
     """Give a file's tables. An input error raised inside gains the file's name and its key's line."""
-    text = read_text(path)
+    text = read_text(path, limits.SETTINGS_BYTES)
     try:
         tables = _parse(text)
         stated = tables.pop(names.find("version", tables) or "version", 1)
@@ -53,6 +53,8 @@ def _parse(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError("its brackets are nested too deeply.") from None
     except ValueError as error:
+        if "\u00a0" in text:  # as pasted from a web page
+            return _parse(text.replace("\u00a0", " "))
         found = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
         advice = 'Text, and numbers with a unit or a decimal comma, go in quotes: mass = "1,2 t".'

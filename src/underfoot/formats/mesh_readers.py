@@ -34,9 +34,11 @@ def read_obj(path: Path) -> Soup:
     coordinates, corners, materials = array("d"), array("q"), array("q")
     names, material = {"": 0}, 0
     content = files.read_text(path)
+    with at(path):
+        _limit(content.count("\nf "))
     number, held = 0, ""
     try:
-        for line in io.StringIO(content):
+        for line in files.lines_of(path, content):
             number += 1
             line, held = held + line, ""
             if line.endswith("\\\n") and len(line) < limits.TEXT:
@@ -60,6 +62,8 @@ def read_obj(path: Path) -> Soup:
                     break
             elif word == "usemtl":
                 material = names.setdefault(line.strip()[len(word) :].strip(), len(names))
+    except InputError:
+        raise
     except ValueError:
         wanted = "three finite numbers" if word == "v" else f"3 to {MOST_CORNERS} of the vertices above it"
         raise InputError(f"{path}, line {number}: cannot read {shown(line.strip())}; give {wanted}.") from None

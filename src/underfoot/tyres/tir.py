@@ -4,7 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from underfoot.core import names
+from underfoot.core import limits, names
 from underfoot.core.constants import GRAVITY
 from underfoot.core.errors import InputError, at, shown
 from underfoot.core.files import PathLike, read_text
@@ -78,7 +78,7 @@ class TirFile:
 def read_tir(path: PathLike) -> TirFile:
     entries: dict[str, list[tuple[int, str]]] = {}
     units, section = {"LENGTH": 1.0, "FORCE": 1.0, "ANGLE": 1.0}, ""
-    for number, whole in enumerate(read_text(path).split("\n"), 1):
+    for number, whole in enumerate(read_text(path, limits.SETTINGS_BYTES).split("\n"), 1):
         line = re.split(r"[$!]", whole, maxsplit=1)[0].strip()
         if header := _SECTION.match(line):
             section = header[1].strip().upper()

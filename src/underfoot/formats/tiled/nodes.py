@@ -65,6 +65,7 @@ def whole(name: str, value: object, low: int, high: int) -> int:
 def read(path: Path, kind: str) -> Node:
     """A "map", "tileset" or "template", from XML or JSON, whatever its file is called."""
     text = files.read_text(path).lstrip()
+    files.check_nesting(path, text)
     with at(path):
         try:
             fields = from_xml.document(text) if text.startswith("<") else json.loads(text)

@@ -6,11 +6,15 @@ from typing import Any
 import pandas as pd
 
 from underfoot.core import names
+from underfoot.core.errors import InputError
 from underfoot.core.files import PathLike, read_text
 from underfoot.formats.weather import epw, named, services, sheets
 from underfoot.formats.weather.dates import ORDERS
 from underfoot.formats.weather.record import Record
 from underfoot.weather.filling import complete
+from underfoot.weather.rows import MOST_ROWS
+
+MOST_LINES = MOST_ROWS + 1000  # with titles and comments
 
 
 def read_weather(
@@ -39,13 +43,15 @@ def read_weather(
 
 def _record(path: PathLike, chosen: named.Choices, order: str | None) -> Record:
     text = read_text(path)
+    if not (is_json := text[:1000].lstrip().startswith(("{", "[{", "[\n"))) and text.count("\n") > MOST_LINES:
+        raise InputError(f"{path}: it has over {MOST_LINES:,} lines; the limit is {MOST_ROWS:,} rows.")
     if not chosen and epw.is_epw(text):
         return epw.read(path, text)
 
     def service(sheet: sheets.Sheet) -> services.Reader | None:
         return None if chosen else services.reader_for(sheet)
 
-    if text.lstrip().startswith(("{", "[{", "[\n")):
+    if is_json:
         sheet = sheets.from_json(path, text)
     else:
         sheet = sheets.from_text(path, text, lambda header: bool(service(header)) or named.fits(header, chosen))

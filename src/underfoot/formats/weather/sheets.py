@@ -13,7 +13,7 @@ from underfoot.core import names
 from underfoot.core.cells import SEPARATORS, check_width, is_comment, rows_of, top_rows
 from underfoot.core.checks import Floats
 from underfoot.core.errors import InputError, shown
-from underfoot.core.files import PathLike
+from underfoot.core.files import PathLike, check_nesting
 from underfoot.weather.rows import MOST_ROWS
 
 _WIDEST = 2000  # columns
@@ -147,6 +147,7 @@ def _filled(sheet: Sheet, rows: Iterator[tuple[int, list[str]]]) -> Sheet:
 
 def from_json(path: PathLike, text: str) -> Sheet:
     """A list of records, alone or under "data" as Meteostat has it."""
+    check_nesting(path, text)
     try:
         whole = json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
     except json.JSONDecodeError as error:
