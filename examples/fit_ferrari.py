@@ -5,9 +5,13 @@
 The log is of a Ferrari 250LM, from Stanford's Revs programme by way of the repository
 MBDS/sideslip-angle-vehicle-estimation. The car gets the logged steering, and pedals that follow the
 logged speed. It is never told its yaw rate.
+
+The log is not bundled. Any table will do that has evenly spaced rows of t_s, road_wheel_angle_rad, vx_m_s and
+yaw_rate_rad_s; for another car, edit TEMPLATE. The results go to ferrari_fit.toml and ferrari.png.
 """
 
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +21,8 @@ from scipy.optimize import least_squares
 
 import underfoot as uf
 
-VEHICLE_FILE = Path(__file__).with_name("ferrari_250lm.toml")
+VEHICLE_FILE = Path(__file__).with_name("ferrari_250lm.toml")  # what the fit gives for the Ferrari's log
+COLUMNS = ["t_s", "road_wheel_angle_rad", "vx_m_s", "yaw_rate_rad_s"]
 # Each fitted figure's start, and its bounds.
 FIGURES = {
     "front_roughness": (0.7, 0.3, 2),
@@ -72,7 +77,7 @@ cornering_stiffness = {rear_cornering:.4g}
 
 
 def read_log(path):
-    log = pd.read_csv(path)
+    log = pd.read_csv(path, usecols=COLUMNS)
     log["steering"] = median_filter(log["road_wheel_angle_rad"], 3)  # it has a few one-sample spikes
     return log
 
@@ -102,11 +107,16 @@ def vehicle_with(base, values):
     return base.replace(**tyres, **figures)
 
 
-def fit(log):
+def write(path, values):
+    path.write_text(TEMPLATE.format(**dict(zip(FIGURES, values, strict=True))))
+    return path
+
+
+def fit(log, path):
     """Write the vehicle file. One fleet drives every nudged car at once."""
     start, low, high = np.array(list(FIGURES.values())).T
-    VEHICLE_FILE.write_text(TEMPLATE.format(**dict(zip(FIGURES, start, strict=True))))
-    base, nudges = uf.vehicle(VEHICLE_FILE), 0.005 * start
+    with tempfile.TemporaryDirectory() as folder:
+        base, nudges = uf.vehicle(write(Path(folder, "start.toml"), start)), 0.005 * start
 
     def misses(values):
         return replay([vehicle_with(base, values)], log)[0][:, 0] - log["yaw_rate_rad_s"]
@@ -116,12 +126,12 @@ def fit(log):
         return (yaw_rates[:, 1:] - yaw_rates[:, :1]) / nudges
 
     found = least_squares(misses, start, slopes, (low, high), x_scale=start, max_nfev=30, ftol=1e-3)
-    VEHICLE_FILE.write_text(TEMPLATE.format(**dict(zip(FIGURES, found.x, strict=True))))
+    return write(path, found.x)
 
 
-def compare(log):
+def compare(log, vehicle_file=VEHICLE_FILE):
     """The log with the vehicle file's yaw rate and speed beside it, and the RMS error of each half."""
-    yaw_rates, speeds = replay([uf.vehicle(VEHICLE_FILE)], log)
+    yaw_rates, speeds = replay([uf.vehicle(vehicle_file)], log)
     log = log.assign(model=yaw_rates[:, 0], model_speed=speeds[:, 0])
     squares = np.array_split(((log["model"] - log["yaw_rate_rad_s"]) ** 2).to_numpy(), 2)
     return log, [float(np.sqrt(half.mean())) for half in squares]
@@ -143,9 +153,11 @@ def plot(log, path):
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    whole = read_log(sys.argv[1])
-    fit(whole[: len(whole) // 2])
-    compared, (fitted, predicted) = compare(whole)
+    try:
+        whole = read_log(sys.argv[1])
+    except (OSError, ValueError) as error:
+        sys.exit(f"{error}\n\n{__doc__}")
+    compared, (fitted, predicted) = compare(whole, fit(whole[: len(whole) // 2], Path("ferrari_fit.toml")))
     plot(compared, "ferrari.png")
     print(f"Yaw-rate error, RMS: {fitted:.3f} rad/s on the fitted half, {predicted:.3f} on the other.")
     print(f"Speed error, RMS: {np.sqrt(((compared['model_speed'] - compared['vx_m_s']) ** 2).mean()):.2f} m/s.")

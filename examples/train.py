@@ -66,6 +66,7 @@ def plot(curve, path):
 
 if __name__ == "__main__":
     path = sys.argv[1] if len(sys.argv) > 1 else "learning.png"
-    _, curve = train()
+    weights, curve = train()
+    np.save("policy.npy", weights)
     plot(curve, path)
-    print(f"The policy drives {curve[-1, 1]:.2f} laps in three minutes. The learning curve is in {path}.")
+    print(f"The policy drives {curve[-1, 1]:.2f} laps in three minutes. Wrote policy.npy and {path}.")

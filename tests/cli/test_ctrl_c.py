@@ -40,12 +40,15 @@ def test_while_the_package_is_imported(tmp_path):
     assert interrupted(tmp_path, f"{hook}\n{LAUNCH}", "run", "--laps", "900") == (130, "", [])
 
 
-@pytest.mark.parametrize("response", ["pass", "raise ImportError"])
+@pytest.mark.parametrize("response", ["pass", "raise ImportError", "Fickle()"])
 def test_when_a_library_swallows_it_or_turns_it_into_another_error(tmp_path, response):
     code = f"""
 import time
 from underfoot.cli.interrupts import ending_on_ctrl_c
 from underfoot.core.files import writing
+class Fickle:
+    def __del__(self):
+        raise KeyboardInterrupt
 with ending_on_ctrl_c(), writing("table.csv") as draft:
     draft.write_text("half")
     while True:

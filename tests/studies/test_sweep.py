@@ -188,3 +188,9 @@ def test_a_sweep_varies_the_road_of_a_track_file_and_takes_a_tiled_map(sweep):
     )
     rink, ice = sweep(f'{BRAKING}ground = ["rink.tmx", "ice"]')
     assert float(rink["stopping_distance_m"]) == pytest.approx(float(ice["stopping_distance_m"]))
+
+
+def test_the_summary_counts_the_cases_that_would_have_tipped(command):
+    turning = "[[vehicle]]\nspeed = 20\ncontrol = [{ steer = 0.3 }]\n[sweep]\nvehicle.centre_height = [0.4, 1.5]"
+    Path("scene.toml").write_text(turning)
+    assert command("sweep", "scene.toml", "--json").json["troubles"] == {"stuck": 0, "broke_through": 0, "tipped": 1}

@@ -1,5 +1,7 @@
 """`Body`: a box or a ball that slides, rolls and bounces on a floor."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 from typing import Any
 
 import numpy as np
@@ -31,7 +33,7 @@ HARDEST_PUSH = 1e4  # m/s², or rad/s², from what is applied
 
 
 def _row(row: int, name: str, limit: float, kind: str, doc: str) -> Any:
-    def write(body: "Body", value: ArrayLike) -> None:
+    def write(body: Body, value: ArrayLike) -> None:
         body._state[row] = checks.vector(name, value, 3, limit, kind)
 
     return property(lambda body: body._state[row].copy(), write, doc=doc)

@@ -1,5 +1,7 @@
 """A floor made of triangles."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 from collections.abc import Iterable
 from typing import Any
 

@@ -12,12 +12,21 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NoReturn
 
 from underfoot.core import files
 
 INTERRUPTED = 128 + signal.SIGINT  # the exit code
-GRACE = 0.5  # s in which the command may end by itself
+GRACE = 0.3  # s in which the command may end by itself
 SHOW_CURSOR = b"\x1b[?25h\n"  # which a progress bar hides
+
+
+def _end() -> NoReturn:
+    """At once: an interpreter that has loaded LLVM takes long to shut down."""
+    files.abandon_drafts()
+    if os.isatty(2):
+        os.write(2, SHOW_CURSOR)
+    os._exit(INTERRUPTED)
 
 
 def _listen(signals: socket.socket, heard: threading.Event) -> None:
@@ -25,10 +34,13 @@ def _listen(signals: socket.socket, heard: threading.Event) -> None:
         pass
     heard.set()
     time.sleep(GRACE)
-    files.abandon_drafts()
-    if os.isatty(2):
-        os.write(2, SHOW_CURSOR)
-    os._exit(INTERRUPTED)
+    _end()
+
+
+def _unraisable(lost: "sys.UnraisableHookArgs") -> None:
+    if lost.exc_type is KeyboardInterrupt:  # in a callback from LLVM, or in a finaliser
+        _end()
+    sys.__unraisablehook__(lost)
 
 
 @contextmanager
@@ -37,10 +49,11 @@ def ending_on_ctrl_c() -> Iterator[None]:
     (signals, bell), heard = socket.socketpair(), threading.Event()
     bell.setblocking(False)
     signal.set_wakeup_fd(bell.detach())
+    sys.unraisablehook = _unraisable
     threading.Thread(target=_listen, args=(signals, heard), daemon=True).start()
     try:
         yield
-    except (KeyboardInterrupt, Exception):
-        if not heard.wait(0.1):
-            raise
-        sys.exit(INTERRUPTED)
+    except BaseException as error:
+        if getattr(error, "code", None) != 0 and heard.wait(0.05):
+            _end()
+        raise

@@ -35,7 +35,7 @@ def sweep(
     with common.progress(f"{count:,} cases") as show:
         resumed = store.fill(scheduler, show)
     store.write_table(table)
-    outcomes, first_error, curves = summarise(plan, table)
+    outcomes, troubles, first_error, curves = summarise(plan, table)
     draw_sweep(picture, plan.name, curves)
     store.clear()
     if outcomes.get("error") == count:
@@ -44,7 +44,9 @@ def sweep(
     lines = [
         f"{plan.name}: {count:,} cases" + (f", {resumed:,} of them from an interrupted run" if resumed else ""),
         *(f"  {outcome}: {number:,}" for outcome, number in outcomes.items()),
+        *(f"  of all those, {flag.replace('_', ' ')}: {number:,}" for flag, number in troubles.items() if number),
         *([f"The first error: {first_error}"] if first_error else []),
         f"Wrote {table} and {picture}",
     ]
-    common.report(as_json, figures | {"outcomes": outcomes, "table": table, "picture": picture}, "\n".join(lines))
+    figures |= {"outcomes": outcomes, "troubles": troubles, "table": table, "picture": picture}
+    common.report(as_json, figures, "\n".join(lines))

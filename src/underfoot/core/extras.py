@@ -14,4 +14,5 @@ def need(module: str, extra: str) -> ModuleType:
     except ModuleNotFoundError as error:
         if error.name != module.partition(".")[0]:
             raise
-        raise MissingExtra(f'{module} is not installed; run: pip install "underfoot[{extra}]"') from None
+        advice = f'pip install "underfoot[{extra}]", or ".[{extra}]" in a checkout'
+        raise MissingExtra(f"{module} is not installed; run: {advice}") from None

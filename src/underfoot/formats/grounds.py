@@ -1,5 +1,7 @@
 """`load_ground()`: a ground from any file that holds one, or from a bundled map's name."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path

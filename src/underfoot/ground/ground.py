@@ -1,5 +1,7 @@
 """`Ground`: which surface lies where, how high, and what has happened to it."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,10 +15,10 @@ from underfoot.core import checks, limits
 from underfoot.core.checks import Floats
 from underfoot.core.errors import InputError, shown
 from underfoot.core.records import Records
-from underfoot.ground import rasters, tracks
+from underfoot.ground import fading, rasters, tracks
 from underfoot.ground.climate import Climate
-from underfoot.ground.layout import Layout, Probed, deepest_rut, lay_out, mapped, probe
-from underfoot.ground.marks import Marks, centres
+from underfoot.ground.layout import Layout, Probed, lay_out, probe
+from underfoot.ground.marks import Marks
 from underfoot.ground.plan import Plan, Pose
 from underfoot.ground.polygons import Polygon
 from underfoot.ground.screen import Screen
@@ -63,7 +65,7 @@ class Ground:
         origin: ArrayLike = (0, 0),
         outside: SurfaceLike | None = None,
         start: ArrayLike | None = None,
-    ) -> "Ground":
+    ) -> Ground:
         """Square cells of side `cell`, indexed [y, x], with the first one's bottom left corner at `origin`.
 
         `regions` holds indices into `surfaces`, and `heights` the height at each cell's centre; either
@@ -82,7 +84,7 @@ class Ground:
         road: SurfaceLike = "asphalt",
         verge: SurfaceLike = "grass",
         closed: bool | None = None,
-    ) -> "Ground":
+    ) -> Ground:
         """A road through (x, y) `points`, reaching `right` and `left` metres from them, with a verge all round.
 
         It is a loop if its ends are close, unless `closed` says otherwise. The start is at the first point.
@@ -149,7 +151,7 @@ class Ground:
         """Left, bottom, right and top (m) of all that is on the plane, if anything is."""
         return self._plan.bounds
 
-    def copy(self, swap: Mapping[SurfaceLike, SurfaceLike] | None = None) -> "Ground":
+    def copy(self, swap: Mapping[SurfaceLike, SurfaceLike] | None = None) -> Ground:
         """A ground of its own that shares this one's map, with some surfaces swapped for fresh others.
 
         >>> Ground("asphalt").copy({"asphalt": "wet asphalt"}).surface_at(0, 0)
@@ -164,8 +166,7 @@ class Ground:
         places = {place for place, each in enumerate(self._surfaces) if swaps.get(each, each) != each}
         state = self.__getstate__()._replace(surfaces=surfaces, climate=self._climate.without(places))
         if state.marks is not None and places:
-            is_swapped = np.isin(mapped(self._plan, self._surfaces, *centres(state.marks)), list(places))
-            state = state._replace(marks=state.marks[~is_swapped])
+            state = state._replace(marks=fading.after_swapping(state.marks, self._plan, self._surfaces, places))
         return self._of(state)
 
     def __getstate__(self) -> GroundState:
@@ -182,7 +183,7 @@ class Ground:
         return f"<Ground of {', '.join(map(str, self.surfaces[:8]))}{', ...' * (len(self.surfaces) > 8)}>"
 
     @classmethod
-    def _of(cls, state: GroundState) -> "Ground":
+    def _of(cls, state: GroundState) -> Ground:
         ground = cls.__new__(cls)
         ground.__setstate__(state)
         return ground
@@ -204,23 +205,15 @@ class Ground:
         if vertices > limits.VERTICES or len(surfaces) > limits.SURFACES:
             raise InputError(f"a ground takes {limits.VERTICES:,} corners and {limits.SURFACES:,} surfaces at most.")
         polygons = (*plan.polygons, Polygon(rings, surfaces.index(surface)))
-        if len(listed := self._marks.listed()):
-            alone = Plan(polygons=(Polygon(rings, 1),))
-            self._marks = Marks(listed[mapped(alone, (surface, surface), *centres(listed)) == 0])
+        if self._marks.count[0]:
+            self._marks = Marks(fading.after_painting(self._marks.listed(), rings, surface))
         self._change(replace(plan, polygons=polygons, vertices=vertices), surfaces)
 
     def _weathered(self, surfaces: tuple[Surface, ...], climate: Climate) -> None:
-        """Take the same map's surfaces after some weather. Marks go with the layers that they were in."""
+        """Take the same map's surfaces after some weather."""
         if len(taken := self._marks.taken()):
-            under = mapped(self._plan, self._surfaces, *centres(taken))
-            deepest = np.array([deepest_rut(each) for each in surfaces])[under]
-            is_same = np.array(
-                [a._rubbed.name == b._rubbed.name for a, b in zip(self._surfaces, surfaces, strict=True)]
-            )
-            if (taken["rut"] > deepest).any() or not is_same.all():
-                taken["rut"], taken["wear"] = np.minimum(taken["rut"], deepest), taken["wear"] * is_same[under]
-                taken["broken_by"] *= deepest > 0
-                self._marks = Marks(taken)
+            left = fading.after_weather(taken, self._plan, self._surfaces, surfaces)
+            self._marks = self._marks if np.array_equal(left, taken) else Marks(left)
         self._climate = climate
         self._change(self._plan, surfaces)
 

@@ -57,12 +57,6 @@ def _packed(surface: Surface) -> tuple[Surface, float]:
     return surface._rebuilt(surface.base, [*layers, (packed, round(depth - room, 9))]), PACKED_AT * room
 
 
-def deepest_rut(surface: Surface) -> float:
-    """In m: through every layer that keeps a shape, and on into a base that is not solid."""
-    layers = sum(depth for material, depth in surface.layers if material.kind != "liquid" or material.thaw)
-    return layers if surface.base.kind == "solid" else math.inf
-
-
 @lru_cache(maxsize=256)
 def _variants(own: tuple[Surface, ...], ponds: tuple[tuple[Surface, ...], ...]) -> tuple[tuple[Surface, ...], Records]:
     surfaces, rows = [*own, *(each for pooled in ponds for each in pooled)], []

@@ -12,6 +12,7 @@ from underfoot.pictures.figures import drawing
 
 MOST_NAMES = 40  # along x
 FEW_POINTS = 25  # up to which each is marked
+ALIKE = 3.0  # the ratio of their heights, within which panels share a scale
 
 
 class Curves(NamedTuple):
@@ -48,7 +49,8 @@ def _panel(axes: Axes, curves: Curves, panel: int) -> list[Any]:
             axes.fill_between(curves.x[order], low[order], high[order], color=colour, alpha=0.18, linewidth=0)
             handles += axes.plot(curves.x[order], mean[order], ".-" if len(order) <= FEW_POINTS else "-", color=colour)
     axes.set_title(_brief(curves.panels[panel]))
-    axes.set_ylim(bottom=0)
+    tops = np.nan_to_num(curves.high).max((1, 2))
+    axes.set_ylim(0, 1.05 * tops.max() if 0 < tops.max() < ALIKE * tops.min() else None)
     return handles
 
 

@@ -25,7 +25,8 @@ def window(title: str, size: tuple[int, int]) -> Iterator[pygame.Surface]:
             raise pygame.error
         screen = pygame.display.set_mode(size)
     except pygame.error:
-        raise InputError("there is no display to open a window on; `underfoot run` works without one.") from None
+        advice = "`underfoot run`, and `roulette` without --watch, need none"
+        raise InputError(f"there is no display to open a window on; {advice}.") from None
     pygame.font.init()
     pygame.display.set_caption(title)
     try:

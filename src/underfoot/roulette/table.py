@@ -1,5 +1,7 @@
 """`Roulette`: spin the wheel once, or many times."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

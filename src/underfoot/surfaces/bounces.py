@@ -1,5 +1,7 @@
 """`bounce()`: an object hits a surface square on."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 from dataclasses import dataclass
 
 import numpy as np

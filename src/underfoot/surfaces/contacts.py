@@ -1,5 +1,7 @@
 """`contact()`: what happens between one object and one surface."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 import math
 from collections.abc import Callable
 from functools import cache

@@ -1,5 +1,7 @@
 """`Car`: one car, on the same code as a fleet."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 from typing import cast
 
 import numpy as np

@@ -1,5 +1,7 @@
 """`Fleet`: many cars, stepped together."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias

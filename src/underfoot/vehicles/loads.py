@@ -1,5 +1,7 @@
 """How a weight is divided among wheels."""
 
+from __future__ import annotations  # so that help() shows short names of types
+
 import math
 import warnings
 from typing import Any

@@ -80,7 +80,7 @@ class Race:
 
     def conditions(self, car: int) -> dict[str, Any]:
         spec, venue = self.options.specs[self.pool.specs.which[car]], self.options.venues[self.pool.grounds.which[car]]
-        drawn = {"track": venue.track, "surfaces": dict(venue.surfaces), "weather": venue.weather}
+        drawn = {"track_index": venue.track, "surfaces": dict(venue.surfaces), "weather": venue.weather}
         return drawn | {"tyre": spec.tyre.name, "mass": spec.mass}
 
     def _begin(self, cars: Ints, draws: Floats) -> None:

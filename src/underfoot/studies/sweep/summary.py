@@ -9,6 +9,7 @@ import pandas as pd
 
 from underfoot.pictures.sweep import Curves
 from underfoot.studies.sweep.axes import Axis
+from underfoot.studies.sweep.heats import FLAGS
 from underfoot.studies.sweep.plan import Plan
 
 MEASURES = {"stopping_distance_m": "stopping distance (m)", "lap_time_s": "lap time (s)", "distance_m": "distance (m)"}
@@ -18,6 +19,7 @@ BINS = 20  # for a quantity with more values than points
 
 class Summary(NamedTuple):
     outcomes: dict[str, int]
+    troubles: dict[str, int]  # how many cases raised each flag
     first_error: str | None
     curves: Curves
 
@@ -54,11 +56,12 @@ def summarise(plan: Plan, table: Path) -> Summary:
     edges, cells = _bins(along), np.array(along.cells)
     shape = len(MEASURES), len(_labels(panels)), len(_labels(lines)), len(cells) if edges is None else BINS
     counts, sums, lows, highs = np.zeros(shape), np.zeros(shape), np.full(shape, np.nan), np.full(shape, np.nan)
-    outcomes, first_error = Counter[str](), None
-    kinds = dict.fromkeys(MEASURES, "float64") | {"outcome": "str", "error": "str"}
+    outcomes, troubles, first_error = Counter[str](), Counter[str](), None
+    kinds = dict.fromkeys(MEASURES, "float64") | dict.fromkeys(("outcome", "error", *FLAGS), "str")
     with pd.read_csv(table, usecols=list(kinds), dtype=kinds, chunksize=plan.chunk_size) as parts:
         for chunk, rows in enumerate(parts):
             outcomes.update(rows["outcome"].tolist())
+            troubles.update({flag: int((rows[flag] == "True").sum()) for flag in FLAGS})
             first_error = first_error or next(iter(rows["error"].dropna()), None)
             picks = plan.design.picks(plan.cases_of(chunk))
             where = [np.zeros(len(rows), int) if place is None else picks[place] for place in roles]
@@ -77,4 +80,4 @@ def summarise(plan: Plan, table: Path) -> Summary:
         x = ((cells if edges is None else (edges[1:] + edges[:-1]) / 2) - unit.zero) / unit.size
     titles = f"{along.name} ({unit.name})" if unit and unit.name else along.name, list(MEASURES.values())[best]
     curves = Curves(*titles, _labels(panels), _labels(lines), x, means, lows[best], highs[best])
-    return Summary(dict(outcomes), first_error, curves)
+    return Summary(dict(outcomes), dict(troubles), first_error, curves)
