@@ -1,9 +1,12 @@
 """A pool of threads for kernels, which a forked child replaces with its own."""
 
 import os
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, cast
 
 import numpy as np
@@ -14,7 +17,9 @@ from underfoot.core import checks
 from underfoot.core.checks import Ints
 from underfoot.core.jit import law
 
-PATIENCE = 5000  # looks at a counter, some tens of microseconds, before a thread would rather sleep
+PATIENCE = 5000  # looks at the counters, some tens of microseconds, before a thread makes way for others
+TAKEN, FINISHED, ROW = 0, 1, 16  # a worker's counters, in a row so long that no two share a cache line
+ALONE = np.zeros((0, ROW), np.int64)  # the tickets of a thread that has no others
 
 
 def cores() -> int:
@@ -27,9 +32,19 @@ def allowed(threads: object) -> int:
     return cores() if threads is None else min(checks.whole("threads", threads, 1, 4096), cores())
 
 
+def _serve(tasks: SimpleQueue[Callable[[], object]]) -> None:
+    while True:
+        with suppress(Exception):  # the caller does the same work, and so meets the same error
+            tasks.get()()
+
+
 @cache
-def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(cores(), thread_name_prefix="underfoot")
+def _pool() -> SimpleQueue[Callable[[], object]]:
+    """Plain threads on a queue: an executor's futures cost a tenth of a step of 4,096 cars."""
+    tasks: SimpleQueue[Callable[[], object]] = SimpleQueue()
+    for _ in range(cores() - 1):
+        Thread(target=_serve, args=(tasks,), name="underfoot", daemon=True).start()
+    return tasks
 
 
 if hasattr(os, "register_at_fork"):
@@ -42,13 +57,15 @@ def race(work: Callable[[Ints, int], bool], workers: int) -> None:
     The caller is worker 0, and starts at once. It does not wait for a thread to wake: one that is late
     finds nothing left to claim.
     """
-    tickets = np.zeros(2, np.int64)
-    others, is_done = [_pool().submit(work, tickets, worker) for worker in range(1, workers)], False
+    tickets, is_done = np.zeros((workers, ROW), np.int64), False
     try:
+        for worker in range(1, workers):
+            _pool().put(partial(work, tickets, worker))
         is_done = work(tickets, 0)
     finally:
-        if not is_done:
-            wait(others)
+        while not is_done:
+            time.sleep(0)
+            is_done = work(tickets, 0)
 
 
 def _add(_context: Any, counters: Any, index: Any, amount: Any) -> Any:
@@ -63,21 +80,30 @@ _fetch_and_add = cast(Callable[[Ints, int, int], int], intrinsic(_add))
 
 
 @law
-def claim(tickets: Ints, done: int) -> int:
-    """The next item to take, after the one just `done` (-1 at first).
+def claim(tickets: Ints, worker: int, count: int, done: int) -> int:
+    """The next of `count` items to take, after the one just `done` (-1 at first); `count` once none is left.
 
-    `tickets` is two zeros that racing threads share, or empty for a thread that works alone.
+    A worker begins with its own share, which stays in its core's cache between calls. Then it helps the others.
     """
-    if len(tickets) == 0:
+    workers = len(tickets)
+    if workers == 0:
         return done + 1
-    _fetch_and_add(tickets, 1, 1 if done >= 0 else 0)
-    return _fetch_and_add(tickets, 0, 1)
+    _fetch_and_add(tickets, worker * ROW + FINISHED, 1 if done >= 0 else 0)
+    for turn in range(workers):
+        owner = (worker + turn) % workers
+        item = count * owner // workers + _fetch_and_add(tickets, owner * ROW + TAKEN, 1)
+        if item < count * (owner + 1) // workers:
+            return item
+    return count
 
 
 @law
 def all_done(tickets: Ints, count: int) -> bool:
     """Whether every item is finished, after a short wait for those that other threads hold."""
-    for _ in range(PATIENCE):  # noqa: SIM110 (Numba has no generators)
-        if len(tickets) == 0 or _fetch_and_add(tickets, 1, 0) == count:
+    for _ in range(PATIENCE):
+        finished = 0
+        for worker in range(len(tickets)):
+            finished += _fetch_and_add(tickets, worker * ROW + FINISHED, 0)
+        if len(tickets) == 0 or finished == count:
             return True
     return False

@@ -135,12 +135,12 @@ def _fly(
 
 @kernel("the roulette wheel")
 def fly(
-    spins: Records, tickets: Ints, factors: Records, pockets: int, tilt: float, drag: float, touches: Records,
-    parts: Records, path: Floats,
+    spins: Records, tickets: Ints, worker: int, factors: Records, pockets: int, tilt: float, drag: float,
+    touches: Records, parts: Records, path: Floats,
 ) -> bool:  # fmt: skip
     """Run each spin. The rows of `path`, if it has any, get radius, angle, height and speed as time goes."""
-    index = claim(tickets, -1)
+    index = claim(tickets, worker, len(spins), -1)
     while index < len(spins):
         _fly(spins[index], factors, pockets, tilt, drag, touches, parts, path)
-        index = claim(tickets, index)
+        index = claim(tickets, worker, len(spins), index)
     return all_done(tickets, len(spins))

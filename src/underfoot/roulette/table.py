@@ -125,9 +125,9 @@ class Roulette(Fixed):
         )
         workers = threads.allowed(most_threads)
 
-        def work(batch: Records, tickets: Ints, _worker: int) -> bool:
+        def work(batch: Records, tickets: Ints, worker: int) -> bool:
             scratch = np.zeros(wheel.FRET + 1, record_type(Touch)), np.zeros(wheel.FRET + 1, np.int64)
-            return flight.fly(batch, tickets, table, len(self.labels), self.tilt, drag, *scratch, path)
+            return flight.fly(batch, tickets, worker, table, len(self.labels), self.tilt, drag, *scratch, path)
 
         for first in range(0, len(spins), BATCH * workers):
             batch = spins[first : first + BATCH * workers]

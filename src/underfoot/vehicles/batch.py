@@ -21,7 +21,6 @@ from underfoot.vehicles.vehicle import Vehicle
 
 CONTROLS = ("throttle", "brake", "steer", "handbrake")
 WORTH_A_THREAD = 5.0  # vehicle-seconds in a step
-ALONE = np.zeros(0, np.int64)  # the tickets of a thread that has no others
 Columns = Mapping[str, Any]  # a figure's name, and its value for each car
 
 
@@ -51,8 +50,8 @@ class Batch:
                 *(self.bodies, self.wheels, self.seating.chassis, self.seating.corners, linked.links),
                 *(self.seating.ratios, linked.sites, linked.starts, linked.rows, self.controls),
             )
-            self._step = step.compiled_for(self._jobs, ALONE, *self._scratch_of(0), *self._arrays, 0.0)
-            self._step_all = partial(self._step, self._jobs, ALONE, *self._scratch[0], *self._arrays)
+            self._step = step.compiled_for(self._jobs, threads.ALONE, 0, *self._scratch_of(0), *self._arrays, 0.0)
+            self._step_all = partial(self._step, self._jobs, threads.ALONE, 0, *self._scratch[0], *self._arrays)
             self._is_stale = False
         return self.linked
 
@@ -94,7 +93,9 @@ class Batch:
         workers = max(min(self.most_threads, len(self.bodies), int(self.count * dt / WORTH_A_THREAD)), 1)
         self._scratch_of(workers - 1)
         jobs, arrays = self._jobs, self._arrays
-        threads.race(lambda tickets, worker: self._step(jobs, tickets, *self._scratch[worker], *arrays, dt), workers)
+        threads.race(
+            lambda tickets, worker: self._step(jobs, tickets, worker, *self._scratch[worker], *arrays, dt), workers
+        )
 
     def _scratch_of(self, worker: int) -> tuple[Records, Records, Records]:
         while len(self._scratch) <= worker:
@@ -129,7 +130,7 @@ class Batch:
         self.controls[:, cars] = 0
         self.link()
         jobs = linking.jobs_for(self.seating, np.sort(self.seating.slots[cars]))
-        self._step(jobs, ALONE, *self._scratch[0], *self._arrays, 0.0)
+        self._step(jobs, threads.ALONE, 0, *self._scratch[0], *self._arrays, 0.0)
 
     def read(self, source: Records, name: str, cars: Ints | None = None) -> Any:
         """A copy of one field of some blocks, with a row a car."""

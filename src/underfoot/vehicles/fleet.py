@@ -2,7 +2,6 @@
 
 from __future__ import annotations  # so that help() shows short names of types
 
-import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -67,14 +66,12 @@ class Fleet(Traffic[Floats]):
         handbrake: ArrayLike = 0.0,
     ) -> None:
         """Advance by `dt` seconds. Each control is a number or an array, as in `Car.step`."""
-        dt, batch = checks.step(dt), self._batch
-        for row, name, given in zip(batch.controls, CONTROLS, (throttle, brake, steer, handbrake), strict=True):
-            if type(given) is float and math.isfinite(given):
-                row.fill(given)
-            elif (values := checks.array(name, given)).shape in ((), row.shape):
+        dt, batch, given = checks.step(dt), self._batch, (throttle, brake, steer, handbrake)
+        if not _take_plain(batch.controls, given):
+            for row, name, each in zip(batch.controls, CONTROLS, given, strict=True):
+                if (values := checks.array(name, each)).shape not in ((), row.shape):
+                    raise InputError(f"{name} has the shape {values.shape}; give a number, or the shape {row.shape}.")
                 row[:] = values
-            else:
-                raise InputError(f"{name} has the shape {values.shape}; give a number, or the shape {row.shape}.")
         if dt:
             batch.advance(dt)
 
@@ -139,3 +136,13 @@ class Fleet(Traffic[Floats]):
         if picked.dtype != bool or picked.shape != (self.count,):
             raise InputError(f"mask is {shown(mask)}; give {self.count:,} booleans, one a car.")
         return np.flatnonzero(picked)
+
+
+def _take_plain(controls: Floats, given: tuple[Any, ...]) -> bool:
+    """The quick way in, for finite floats and float arrays of the right shape. Tell whether they all were."""
+    for index, each in enumerate(given):
+        is_array = type(each) is np.ndarray and each.dtype.char in "fd" and each.shape == controls.shape[1:]
+        if not (is_array or type(each) is float):
+            return False
+        controls[index] = each
+    return bool(np.isfinite(controls).all())

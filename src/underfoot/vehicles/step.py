@@ -122,6 +122,7 @@ def _finish(body: Body, chassis: Chassis, work: Work, span: float, first: int, l
 def step(
     jobs: Records,
     tickets: Ints,
+    worker: int,
     works: Records,
     efforts: Records,
     footings: Records,
@@ -140,7 +141,7 @@ def step(
     """Advance by `dt`. With a `dt` of zero, only read the ground and set the loads."""
     work, footing, glances = works[0], footings[0], max(pieces(dt, LONGEST_GLANCE), 1)
     span = dt / glances
-    index = claim(tickets, -1)
+    index = claim(tickets, worker, len(jobs), -1)
     while index < len(jobs):
         job = jobs[index]
         body, wheels, first, last = bodies[job.block], all_wheels[job.block], job.first, job.last
@@ -168,5 +169,5 @@ def step(
             for _ in range(substeps):
                 _substep(body, chassis, wheels, corners, work, efforts, substep, drags, first, last)
             _finish(body, chassis, work, span, first, last)
-        index = claim(tickets, index)
+        index = claim(tickets, worker, len(jobs), index)
     return all_done(tickets, len(jobs))

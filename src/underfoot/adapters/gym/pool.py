@@ -12,12 +12,13 @@ from underfoot.core.checks import Floats, Ints
 from underfoot.core.constants import GRAVITY
 from underfoot.core.errors import InputError
 from underfoot.core.records import LANES, Records
+from underfoot.core.threads import ALONE
 from underfoot.ground.ground import Ground
 from underfoot.surfaces.contacts import contact
 from underfoot.surfaces.surface import Surface
 from underfoot.tyres.tyre import Tyre
 from underfoot.vehicles import linking
-from underfoot.vehicles.batch import ALONE, Batch
+from underfoot.vehicles.batch import Batch
 from underfoot.vehicles.chassis import build
 from underfoot.vehicles.roster import Roster
 from underfoot.vehicles.survey import CAR, TABLES
@@ -81,7 +82,7 @@ class Pool(Batch):
     def settle(self, count: int) -> None:
         """Set the loads of the cars in the first so many `fresh_jobs`."""
         self.controls.fill(0)
-        self._step(self.fresh_jobs[:count], ALONE, *self._scratch[0], *self._arrays, 0.0)
+        self._step(self.fresh_jobs[:count], ALONE, 0, *self._scratch[0], *self._arrays, 0.0)
 
     def refit(self, specs: Roster[Vehicle], grounds: Roster[Ground]) -> None:
         raise InputError("an environment draws its own cars and grounds; use its options, or copy.deepcopy(env).")
