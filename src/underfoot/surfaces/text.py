@@ -49,7 +49,8 @@ def surface(text: str | Material | Surface, /, materials: lookup.Known | PathLik
         return Surface(text)
     if not isinstance(text, str) or len(text) > limits.TEXT:
         raise InputError(f"the surface is {shown(text)}; give a text such as 'wet asphalt', or a Surface.")
-    return _parse_catalogued(text) if materials is None else _parse(text, as_known(materials))
+    known = None if materials is None else as_known(materials)
+    return _parse(text, known) if known else _parse_catalogued(text)
 
 
 @lru_cache(maxsize=1024)
