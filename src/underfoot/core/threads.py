@@ -40,7 +40,7 @@ def _serve(tasks: SimpleQueue[Callable[[], object]]) -> None:
 
 @cache
 def _pool() -> SimpleQueue[Callable[[], object]]:
-    """Plain threads on a queue: an executor's futures cost a tenth of a step of 4,096 cars."""
+    """Plain threads on a queue: `race` counts what is done itself, and so needs no futures."""
     tasks: SimpleQueue[Callable[[], object]] = SimpleQueue()
     for _ in range(cores() - 1):
         Thread(target=_serve, args=(tasks,), name="underfoot", daemon=True).start()
